@@ -1,0 +1,1 @@
+"""Turn a few handwritten characters into a large training set."""

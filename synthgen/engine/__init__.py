@@ -1,0 +1,1 @@
+"""From a recipe and originals to a committed data set."""

@@ -1,0 +1,1 @@
+"""Judges, protocols, tuning, sheets and plots."""
