@@ -1,0 +1,7 @@
+# The default for pen strokes.
+steps:
+  - {use: scale, x: [0.85, 1.18], y: [0.85, 1.18]}
+  - {use: slant, tangent: [-0.2, 0.2]}
+  - {use: rotate, degrees: [-8, 8]}
+output:
+  path: out/strokes
