@@ -1,0 +1,45 @@
+"""Whether ink is lighter or darker than its paper.
+
+A leaning runs from -1 for dark ink to 1 for light. It is exactly -1 or 1 only where there is no
+doubt: a little ink, all to one side of the paper's level, with a clear margin around it.
+"""
+
+import numpy as np
+
+from synthgen.imaging.paper import border
+from synthgen.samples import Floats, Pixels
+
+DOUBT = 0.3
+"""The weight of an image that is not clear."""
+
+
+def leanings(pixels: Pixels) -> Floats:
+    """For a batch of small images, each with paper of about one level."""
+    edge = border(pixels)
+    low, high = pixels.min(axis=(1, 2)), pixels.max(axis=(1, 2))
+    middle = low + (high - low) // 2
+    area = np.count_nonzero(pixels > middle[:, None, None], axis=(1, 2)) / np.prod(pixels.shape[1:])
+    margin = (edge > middle[:, None]).mean(axis=1)
+    light, dark = (margin < 0.05) & (area < 0.45), (margin > 0.95) & (area > 0.55)
+    blank = DOUBT * np.sign(127.5 - high)
+    return np.select([low == high, light, dark], [blank, 1, -1], DOUBT * (1 - area - margin))
+
+
+def leaning(image: Pixels) -> float:
+    """For one photo or scan in any light: on which side of the paper its sharp edges lie."""
+    import cv2
+
+    from synthgen.imaging.ink import reduced, sharp_edges
+
+    image = reduced(image)
+    plain = float(leanings(image[None])[0])
+    if np.ptp(border(image[None])) == 0:
+        return plain
+    small = reduced(image, 48)
+    paper = cv2.resize(cv2.medianBlur(small, max(small.shape) // 2 | 1), image.shape[::-1])
+    edges = sharp_edges(image)
+    away = image[edges].astype(np.float32) - paper[edges]
+    side = float((away * np.abs(away)).sum() / max(1, (away**2).sum()))
+    if border(edges[None]).mean() > 0.02:
+        return plain if abs(plain) == 1 or abs(side) < 0.9 else DOUBT * side
+    return float(np.sign(side)) if abs(side) > 0.9 else DOUBT * side
