@@ -1,0 +1,267 @@
+"""Affine and elastic warps, composed into one map and sampled once.
+
+The map from an output pixel to its source is B·C·Bᵀ for each axis. B holds basis functions of a
+coordinate, the first two being 1 and the coordinate, so C holds the affine part as well.
+"""
+
+import numpy as np
+
+cimport cython
+from libc.math cimport fabs
+from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t
+from libc.string cimport memcpy
+from vector cimport vectorised
+
+cdef enum:
+    LANES = 16  # Columns that a product keeps in registers.
+    INK = 96  # The grey level at the edge of a stroke, as a share of 255 for the brightest ink.
+
+# The columns of `measure`: the ink's box and its centre of mass, from the middle of the image.
+cdef struct Extent:
+    float left, top, right, bottom, x, y
+
+# A grid of pixels laid over the warped plane: its middle, and the distance between pixels.
+cdef struct View:
+    float x, y, step_x, step_y
+
+
+cdef vectorised product(const float* a, const float* b, float* out, Py_ssize_t rows,
+                        Py_ssize_t inner, Py_ssize_t columns, Py_ssize_t stride) noexcept nogil:
+    """out = a·b, where b's rows are `stride` apart. Writes up to LANES values past the end."""
+    cdef Py_ssize_t row, block, k, lane
+    cdef float total[LANES]
+    for row in range(rows):
+        for block in range((columns + LANES - 1) // LANES):
+            for lane in range(LANES):
+                total[lane] = 0
+            for k in range(inner):
+                for lane in range(LANES):
+                    total[lane] += a[row * inner + k] * b[k * stride + block * LANES + lane]
+            for lane in range(LANES):
+                out[row * columns + block * LANES + lane] = total[lane]
+
+
+cdef vectorised pack(const uint8_t* padded, uint32_t* quads, Py_ssize_t count,
+                     Py_ssize_t stride) noexcept nogil:
+    """Put each 2×2 block in one word, so that interpolation needs one look-up."""
+    cdef Py_ssize_t p
+    for p in range(count):
+        quads[p] = (
+            padded[p] | <uint32_t>padded[p + 1] << 8
+            | <uint32_t>padded[p + stride] << 16 | <uint32_t>padded[p + stride + 1] << 24
+        )
+
+
+cdef vectorised interpolate(const uint32_t* quads, int32_t height, int32_t width, float* xs,
+                            float* ys, uint32_t* found, uint8_t* out,
+                            Py_ssize_t count) noexcept nogil:
+    """Sample the padded image at (xs, ys). Separate loops, so that two of the three vectorise."""
+    cdef Py_ssize_t p
+    cdef int32_t column, row
+    cdef float x, y, a, b, c, d, zero = 0, half = 0.5, right = width + 1, bottom = height + 1
+    for p in range(count):
+        x, y = min(max(xs[p], zero), right), min(max(ys[p], zero), bottom)
+        column, row = <int32_t>x, <int32_t>y
+        xs[p], ys[p], found[p] = x - column, y - row, row * (width + 2) + column
+    for p in range(count):
+        found[p] = quads[found[p]]
+    for p in range(count):
+        a, b = <int32_t>(found[p] & 255u), <int32_t>(found[p] >> 8 & 255u)
+        c, d = <int32_t>(found[p] >> 16 & 255u), <int32_t>(found[p] >> 24)
+        a, c = a + xs[p] * (b - a), c + xs[p] * (d - c)
+        out[p] = <uint8_t><int32_t>(a + ys[p] * (c - a) + half)
+
+
+cdef inline float edge(const uint8_t* peaks, Py_ssize_t count, Py_ssize_t stride,
+                       float level) noexcept nogil:
+    """How far in from the end of a profile the ink starts, to a fraction of a pixel."""
+    cdef Py_ssize_t p
+    cdef float before = 0
+    for p in range(count):
+        if peaks[p * stride] >= level:
+            return p - INK / <float>255 + (level - before) / (peaks[p * stride] - before)
+        before = peaks[p * stride]
+    return 0
+
+
+cdef vectorised survey(const uint8_t* image, Py_ssize_t height, Py_ssize_t width, uint8_t* peaks,
+                       Extent* extent) noexcept nogil:
+    """Measure an image, with `height + width` bytes of scratch. A blank one fills its frame."""
+    cdef Py_ssize_t y
+    cdef int32_t x, mass, moment
+    cdef uint8_t value, peak, brightest = 1
+    cdef float level, total = 0, sum_x = 0, sum_y = 0
+    for x in range(width):
+        peaks[x] = 0
+    for y in range(height):
+        peak = mass = moment = 0
+        for x in range(<int32_t>width):
+            value = image[y * width + x]
+            peaks[x], peak = max(peaks[x], value), max(peak, value)
+            mass, moment = mass + value, moment + x * value
+        peaks[width + y], brightest = peak, max(brightest, peak)
+        total, sum_x, sum_y = total + mass, sum_x + moment, sum_y + y * mass
+    level = brightest * (INK / 255.0)
+    extent.left = edge(peaks, width, 1, level) - width / 2.0
+    extent.right = width / 2.0 - edge(peaks + width - 1, width, -1, level)
+    extent.top = edge(peaks + width, height, 1, level) - height / 2.0
+    extent.bottom = height / 2.0 - edge(peaks + width + height - 1, height, -1, level)
+    extent.x = sum_x / total - (width - 1) / 2.0 if total else 0
+    extent.y = sum_y / total - (height - 1) / 2.0 if total else 0
+
+
+def measure(const uint8_t[:, :, ::1] images, float[:, ::1] out):
+    """Each image's left, top, right, bottom and centre of mass, in pixels from its middle."""
+    cdef Py_ssize_t i, height = images.shape[1], width = images.shape[2]
+    cdef uint8_t[::1] peaks = np.empty(height + width, np.uint8)
+    with nogil:
+        for i in range(images.shape[0]):
+            survey(&images[i, 0, 0], height, width, &peaks[0], <Extent*>&out[i, 0])
+
+
+cdef bint touches(const uint8_t* image, Py_ssize_t height, Py_ssize_t width,
+                  Py_ssize_t depth) noexcept nogil:
+    """Whether there is ink on the ring of pixels `depth` inside the frame."""
+    cdef Py_ssize_t p
+    cdef uint8_t peak = 0
+    for p in range(width):
+        peak = max(peak, image[depth * width + p], image[(height - 1 - depth) * width + p])
+    for p in range(height):
+        peak = max(peak, image[p * width + depth], image[p * width + width - 1 - depth])
+    return peak >= INK
+
+
+cdef inline void contain(float low, float high, float size, float step,
+                         float* middle) noexcept nogil:
+    """Move a view no further than it must go to hold `low` to `high`."""
+    middle[0] = min(max(middle[0], high - step * size / 2), low + step * size / 2)
+
+
+@cython.final
+cdef class Warper:
+    """The scratch memory for warping images of one size. `table` holds the basis functions at
+    even steps from 1.5 longer sides before the middle of the image to as far after it."""
+
+    cdef Py_ssize_t height, width, rank, stride, wide_height, wide_width
+    cdef const float[:, ::1] table
+    cdef float[:, :, ::1] weights
+    cdef float[:, ::1] across, down
+    cdef float[::1] half, xs, ys
+    cdef uint8_t[:, ::1] padded
+    cdef uint8_t[::1] wide, peaks
+    cdef uint32_t[::1] quads, found
+
+    def __init__(self, Py_ssize_t height, Py_ssize_t width, const float[:, ::1] table):
+        self.height, self.width, self.table, self.rank = height, width, table, table.shape[1]
+        self.wide_height, self.wide_width = height + height // 4 * 2, width + width // 4 * 2
+        self.stride = (self.wide_width + LANES - 1) // LANES * LANES
+        area = self.wide_height * self.wide_width + LANES
+        self.weights = np.zeros((2, self.rank, self.rank), np.float32)
+        self.across = np.zeros((self.rank, self.stride), np.float32)
+        self.down = np.zeros((self.wide_height, self.rank), np.float32)
+        self.half = np.zeros(2 * self.rank * self.stride, np.float32)
+        self.xs, self.ys = np.empty((2, area), np.float32)
+        self.padded = np.zeros((height + 4, width + 2), np.uint8)
+        self.quads = np.empty((height + 2) * (width + 2), np.uint32)
+        self.found, self.wide = np.empty(area, np.uint32), np.empty(area, np.uint8)
+        self.peaks = np.empty(self.wide_height + self.wide_width, np.uint8)
+
+    cdef void basis(self, float middle, float step, Py_ssize_t count, float* out,
+                    Py_ssize_t per_pixel, Py_ssize_t per_function) noexcept nogil:
+        cdef Py_ssize_t p, k, row, last = self.table.shape[0] - 1
+        cdef float at, density = last / (3.0 * max(self.height, self.width))
+        for p in range(count):
+            at = middle + step * (p - (count - 1) / <float>2)
+            row = min(max(<Py_ssize_t>(at * density + (last + 1) / <float>2), 0), last)
+            out[p * per_pixel], out[p * per_pixel + per_function] = 1, at
+            for k in range(2, self.rank):
+                out[p * per_pixel + k * per_function] = self.table[row, k]
+
+    cdef void look(self, View view, Py_ssize_t height, Py_ssize_t width) noexcept nogil:
+        self.basis(view.x, view.step_x, width, &self.across[0, 0], 1, self.stride)
+        self.basis(view.y, view.step_y, height, &self.down[0, 0], self.rank, 1)
+
+    cdef void draw(self, uint8_t* out, Py_ssize_t height, Py_ssize_t width) noexcept nogil:
+        """Sample the loaded image through the view last looked through."""
+        cdef Py_ssize_t rank = self.rank, stride = (width + LANES - 1) // LANES * LANES
+        product(&self.weights[0, 0, 0], &self.across[0, 0], &self.half[0],
+                2 * rank, rank, stride, self.stride)
+        product(&self.down[0, 0], &self.half[0], &self.xs[0], height, rank, width, stride)
+        product(&self.down[0, 0], &self.half[rank * stride], &self.ys[0],
+                height, rank, width, stride)
+        interpolate(&self.quads[0], self.height, self.width, &self.xs[0], &self.ys[0],
+                    &self.found[0], out, height * width)
+
+    cdef void load(self, const uint8_t* image, const float* motion, const int8_t* noise,
+                   const float* spectrum, float strength) noexcept nogil:
+        """Take an image, its motion (a 2×3 matrix, source to output) and its field."""
+        cdef Py_ssize_t p, area = self.rank * self.rank
+        cdef float* weights = &self.weights[0, 0, 0]
+        cdef float scale = 1 / (motion[0] * motion[4] - motion[1] * motion[3])
+        for p in range(self.height):
+            memcpy(&self.padded[p + 1, 1], image + p * self.width, self.width)
+        pack(&self.padded[0, 0], &self.quads[0], self.quads.shape[0], self.width + 2)
+        for p in range(area):
+            weights[p] = (noise[p] + <float>0.5) * spectrum[p] * strength
+            weights[area + p] = (noise[area + p] + <float>0.5) * spectrum[p] * strength
+        weights[1], weights[self.rank] = motion[4] * scale, -motion[1] * scale
+        weights[area + 1], weights[area + self.rank] = -motion[3] * scale, motion[0] * scale
+        for p in range(2):
+            weights[p * area] = (
+                ((self.height if p else self.width) + 1) / 2.0
+                - weights[p * area + 1] * motion[2] - weights[p * area + self.rank] * motion[5]
+            )
+
+    cdef Extent locate(self, const float* motion) noexcept nogil:
+        """Where the ink goes, seen through a view that is wide enough to hold all of it."""
+        cdef Extent e
+        cdef float step = max(
+            1,
+            (fabs(motion[0]) * self.width + fabs(motion[1]) * self.height) / self.wide_width,
+            (fabs(motion[3]) * self.width + fabs(motion[4]) * self.height) / self.wide_height,
+        )
+        self.look(View(motion[2], motion[5], step, step), self.wide_height, self.wide_width)
+        self.draw(&self.wide[0], self.wide_height, self.wide_width)
+        survey(&self.wide[0], self.wide_height, self.wide_width, &self.peaks[0], &e)
+        return Extent(
+            motion[2] + step * e.left, motion[5] + step * e.top, motion[2] + step * e.right,
+            motion[5] + step * e.bottom, motion[2] + step * e.x, motion[5] + step * e.y,
+        )
+
+    cdef void frame(self, Extent ink, const float* goal, uint8_t* out) noexcept nogil:
+        """Draw the ink whole. A `goal` is its longer side, the x and y of its anchor, and the
+        anchor's way from the middle of the box to the centre of mass."""
+        cdef float width = ink.right - ink.left, height = ink.bottom - ink.top, x = 0, y = 0
+        cdef float step = max(width, height) / goal[0] if goal else 1
+        step = max(step, width / self.width, height / self.height)
+        if goal:
+            x = goal[3] * ink.x + (1 - goal[3]) * (ink.left + width / 2) - step * goal[1]
+            y = goal[3] * ink.y + (1 - goal[3]) * (ink.top + height / 2) - step * goal[2]
+        contain(ink.left, ink.right, self.width, step, &x)
+        contain(ink.top, ink.bottom, self.height, step, &y)
+        self.look(View(x, y, step, step), self.height, self.width)
+        self.draw(out, self.height, self.width)
+
+    def warp(self, const uint8_t[:, :, ::1] images, const float[:, ::1] motions,
+             const int8_t[:, ::1] noise, const float[:, ::1] spectrum, const float[::1] strengths,
+             const float[:, ::1] goals, uint8_t[:, :, ::1] out):
+        """Warp each image. With no `goals`, only ink that would leave the frame is framed again."""
+        cdef Py_ssize_t i, height = self.height, width = self.width
+        cdef bint plain = False, free = goals is None
+        cdef const float* goal = NULL
+        with nogil:
+            for i in range(images.shape[0]):
+                self.load(&images[i, 0, 0], &motions[i, 0], &noise[i, 0], &spectrum[0, 0],
+                          strengths[i])
+                # A dot near the frame can leave it without a trace, so such images are located.
+                if free and not touches(&images[i, 0, 0], height, width, min(height, width) // 20):
+                    if not plain:
+                        self.look(View(0, 0, 1, 1), height, width)
+                    self.draw(&out[i, 0, 0], height, width)
+                    plain = not touches(&out[i, 0, 0], height, width, 0)
+                    if plain:
+                        continue
+                plain = False
+                if not free:
+                    goal = &goals[i, 0]
+                self.frame(self.locate(&motions[i, 0]), goal, &out[i, 0, 0])
