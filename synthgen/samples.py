@@ -23,6 +23,10 @@ def offsets(counts: ArrayLike) -> Ints:
     return np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
 
 
+def _plain(array: NDArray[np.generic], dtype: type, dimensions: int) -> bool:
+    return array.dtype == dtype and array.ndim == dimensions and array.flags.c_contiguous
+
+
 @dataclass(frozen=True, eq=False)
 class Strokes:
     """Characters as pen strokes, in one flat array.
@@ -108,6 +112,23 @@ class Strokes:
         boxes = self.boxes
         return np.maximum(boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1])
 
+    def fault(self) -> str | None:
+        """How the arrays break the rules above, if they do."""
+        points, strokes = self.points, self.stroke_offsets
+        if not _plain(points, np.float64, 2) or points.shape[1] != 3:
+            return f"points of {points.dtype} {points.shape}, not C-ordered float64 (p, 3)"
+        for starts, end in ((strokes, len(points)), (self.sample_offsets, len(strokes) - 1)):
+            if not _plain(starts, np.int64, 1) or starts[0] != 0 or starts[-1] != end:
+                return "offsets that are not int64, from 0 to the end"
+            if (np.diff(starts) < 1).any():
+                return "an empty stroke or sample"
+        if not np.isfinite(points[:, :2]).all():
+            return "a position that is not a finite number"
+        timed = np.repeat(self.timed, np.diff(self.point_offsets))
+        if (np.isfinite(points[:, 2]) != timed).any():
+            return "a sample in which only some points have times"
+        return None
+
     def shapeless(self) -> Mask:
         """Samples with no shape to vary."""
         return np.asarray(self.sizes == 0)
@@ -157,6 +178,12 @@ class Images:
     def rows(self) -> Pixels:
         """(n, h * w)."""
         return self.pixels.reshape(len(self), self.shape[0] * self.shape[1])
+
+    def fault(self) -> str | None:
+        """How the array breaks the rules above, if it does."""
+        if _plain(self.pixels, np.uint8, 3) and all(self.shape):
+            return None
+        return f"pixels of {self.pixels.dtype} {self.pixels.shape}, not C-ordered uint8 (n, h, w)"
 
     def shapeless(self) -> Mask:
         """Samples with no shape to vary."""

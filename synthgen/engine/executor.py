@@ -1,0 +1,56 @@
+"""Run tasks on threads, and take their results in order."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Generic, TypeVar
+
+from synthgen.errors import UsageError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Executor(Generic[Task, Result]):
+    """`start` begins a task, and returns the call that waits for it. `width` run at once."""
+
+    start: Callable[[Task], Callable[[], Result]]
+    width: int
+
+
+def cores() -> int:
+    """How many cores this process may use, within its affinity and a container's limit."""
+    from joblib import cpu_count
+
+    return int(cpu_count())
+
+
+@contextmanager
+def threads(work: Callable[[Task], Result], jobs: int | None) -> Iterator[Executor[Task, Result]]:
+    """Run `work` on `jobs` threads; on all cores when that is None."""
+    if jobs is not None and jobs < 1:
+        raise UsageError(f"jobs is {jobs}. Give 1 or more.")
+    width = jobs or cores()
+    if width == 1:
+        yield Executor(lambda task: partial(work, task), 1)
+        return
+    pool = ThreadPoolExecutor(width)
+    try:
+        yield Executor(lambda task: pool.submit(work, task).result, width)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def in_order(executor: Executor[Task, Result], tasks: Iterable[Task]) -> Iterator[Result]:
+    """Each task's result. Only a few are started ahead, so memory does not grow with the count."""
+    running: deque[Callable[[], Result]] = deque()
+    for task in tasks:
+        running.append(executor.start(task))
+        if len(running) > executor.width + 2:
+            yield running.popleft()()
+    while running:
+        yield running.popleft()()
