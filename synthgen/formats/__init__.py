@@ -1,6 +1,21 @@
 """File formats: a module for each."""
 
-from synthgen.formats.base import Format
-from synthgen.registry import Registry
+from synthgen.formats._names import folder_names
+from synthgen.formats._reading import FORMATS, Reading, read_blocks
+from synthgen.formats._sample import Ink, Sample
+from synthgen.formats._source import ReadOptions, Source
+from synthgen.formats.base import Format, Layout, Pieces
 
-FORMATS = Registry("format", Format, ["synthgen.formats"], "synthgen.formats")
+__all__ = [
+    "FORMATS",
+    "Format",
+    "Ink",
+    "Layout",
+    "Pieces",
+    "ReadOptions",
+    "Reading",
+    "Sample",
+    "Source",
+    "folder_names",
+    "read_blocks",
+]

@@ -1,11 +1,13 @@
 """What every format offers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Literal
 
 from synthgen.dataset import Dataset
+from synthgen.formats._sample import Sample
+from synthgen.formats._source import Source
 from synthgen.labels import LabelMap
 from synthgen.samples import Kind
 
@@ -35,9 +37,16 @@ class Layout:
     unlabelled: bool = False
     """Whether any sample lacks a label."""
 
+    def stem(self, train: str = "train", test: str = "test") -> str:
+        """The usual start of this shard's file names."""
+        name = train if self.split == "train" else test
+        return name if self.shards == 1 else f"{name}-{self.shard:05}-of-{self.shards:05}"
+
 
 class Format:
-    """A file format.
+    """A file format, which may read, write or both.
+
+    Reading asks each format to `recognise` a file, and has the first that does `read` it.
 
     Writing only appends: `head`, `encode` for each block in order, then `tail`. These are pure, so
     blocks are encoded on any thread or machine, and a run resumes by cutting its files back.
@@ -48,6 +57,19 @@ class Format:
     """Why it cannot go to a pipe; None for a format that is one file, written front to back."""
     file_per_sample: ClassVar[bool] = False
     """Whether each piece from `encode` is a whole file."""
+    suffixes: ClassVar[tuple[str, ...]] = ()
+    """A file that nothing recognises goes to `read` if its name ends so, to be told its fault."""
+
+    def recognise(self, source: Source) -> bool:
+        """Whether `source.head`, or `source.opening` for text, starts a file of this format."""
+        return False
+
+    def read(self, source: Source) -> Iterator[Sample | Dataset]:
+        """Yield samples, which the caller checks and gathers, or sound blocks of a few megabytes.
+
+        Call `source.reject` for a broken sample and go on; raise `source.error` for a broken file.
+        """
+        raise NotImplementedError
 
     def check(self, layout: Layout) -> None:
         """Raise `UsageError`, before any work, if the format cannot hold these samples."""

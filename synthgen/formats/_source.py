@@ -1,0 +1,201 @@
+"""One file as a reader sees it: unpacked, bounded, and with a way to report its faults."""
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+import re
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import IO, Any, Literal
+
+from synthgen.errors import InputError, printable
+from synthgen.formats import _limits
+from synthgen.formats._entries import DiskEntry, Entry, Meter, open_zip
+from synthgen.formats._walk import Found
+
+HEAD = 1 << 16
+UNPACKERS: list[tuple[re.Pattern[bytes], Callable[[IO[bytes]], Any]]] = [
+    (re.compile(rb"\x1f\x8b"), gzip.open),
+    (re.compile(rb"BZh[1-9](1AY&SY|\x17rE8P)"), bz2.open),
+    (re.compile(rb"\xfd7zXZ\x00"), lzma.open),
+]
+DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError)
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read."""
+
+    label: str | None = None
+    """The label of samples that have none."""
+    level: str | None = None
+    """Which level to take from a file that has several, such as words and their letters."""
+    skip_invalid: bool = False
+    """Whether to go on after a broken sample."""
+    split: Literal["train", "test"] = "train"
+    """Which split to take where there are both."""
+
+
+@dataclass
+class Tally:
+    """What the files of one input share."""
+
+    options: ReadOptions
+    skipped: int = 0
+    first_skipped: str = ""
+    notes: dict[str, tuple[int, str]] = field(default_factory=dict)
+    """For each warning, how many files it is about, and the first of them."""
+
+    def note(self, warning: str, title: str) -> None:
+        count, first = self.notes.get(warning, (0, title))
+        self.notes[warning] = count + 1, first
+
+
+@contextmanager
+def reporting(title: str) -> Iterator[None]:
+    """Turn what the system and the decompressors raise into an error about this file."""
+    try:
+        yield
+    except MemoryError as error:
+        raise InputError(f"{title}: it does not fit in memory. Split it into parts.") from error
+    except (OSError, UnicodeError, *DAMAGE) as error:
+        if isinstance(error, OSError) and error.strerror:
+            cause = f"{error.filename or title}: {error.strerror}. Check the path and its rights."
+        else:
+            cause = f"{title}: it is damaged or cut short ({error}). Get a whole copy."
+        raise InputError(printable(cause)) from error
+
+
+class _Resumed(io.RawIOBase):
+    """A stream whose head was already read. `count` hears how many bytes each read gives."""
+
+    def __init__(self, head: bytes, rest: IO[bytes], count: Callable[[int], None]) -> None:
+        self.head, self.rest, self.count = head, rest, count
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        size = min(len(buffer), 1 << 20)
+        data = self.head[:size] or self.rest.read(size)
+        self.head = self.head[size:]
+        self.count(len(data))
+        buffer[: len(data)] = data
+        return len(data)
+
+
+class Source:
+    """An open file. Take its content once, through `stream`, `lines`, `whole`, `file` or `archive`.
+
+    `head` is its first 64 KiB, and `folders` lead to it from the folder that was given.
+    """
+
+    def __init__(self, found: Found, tally: Tally, stack: ExitStack) -> None:
+        self.found, self.tally, self._stack = found, tally, stack
+        self.entry, self.folders, self.options = found.entry, found.folders, tally.options
+        self.name, self.title = self.entry.name, printable(self.entry.title)
+        self.meter = self.entry.meter or Meter(self.title)
+        self._rest = stack.enter_context(self.entry.open())
+        self.head = self._rest.read(HEAD)
+        self._packed = False
+        for magic, unpack in UNPACKERS:
+            if magic.match(self.head):
+                self._rest = stack.enter_context(unpack(self.stream))
+                del self.stream
+                self.head = self._rest.read(HEAD)
+                self._packed = True
+                break
+
+    @cached_property
+    def stream(self) -> IO[bytes]:
+        """The bytes, from the first."""
+        count = self.meter.grow if self._packed else self._count_packed
+        return io.BufferedReader(_Resumed(self.head, self._rest, count), HEAD)
+
+    def _count_packed(self, size: int) -> None:
+        if not self.entry.meter:
+            self.meter.packed += size
+
+    @cached_property
+    def encoding(self) -> str:
+        wide = self.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        return "utf-16" if wide else "utf-8-sig"
+
+    @cached_property
+    def opening(self) -> str:
+        """The head as text, without leading space; empty if it is not text."""
+        text = self.head.decode(self.encoding, "replace")
+        return "" if "\0" in text[:512] else text.lstrip()
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line with its number. Bytes that are not UTF-8 come as lone surrogates."""
+        text = io.TextIOWrapper(self.stream, self.encoding, "surrogateescape", newline="")
+        for number, line in enumerate(iter(lambda: text.readline(_limits.LINE), ""), 1):
+            if len(line) == _limits.LINE:
+                cause = f"it has over {_limits.LINE:,} characters. Put each sample on its own line."
+                raise self.error(cause, f"line {number}")
+            yield number, line
+
+    def whole(self) -> bytes:
+        """All the bytes."""
+        if len(self.head) < HEAD:
+            if self._packed:
+                self.meter.grow(len(self.head))
+            return self.head
+        data = io.BytesIO()
+        while piece := self.stream.read(1 << 20):
+            if data.write(piece) and data.tell() > _limits.WHOLE:
+                raise self.error(f"it has over {_limits.WHOLE:,} bytes. Split it into parts.")
+        return data.getvalue()
+
+    @cached_property
+    def file(self) -> IO[bytes]:
+        """The bytes with random access: the file itself, or else a temporary copy."""
+        if isinstance(self.entry, DiskEntry) and not self._packed and self._rest.seekable():
+            self.meter.packed = self._rest.seek(0, io.SEEK_END)
+            file = self._rest
+        else:
+            file = self._stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+            shutil.copyfileobj(self.stream, file)
+        file.seek(0)
+        return file
+
+    @cached_property
+    def archive(self) -> zipfile.ZipFile | None:
+        """The file as a zip, if it is one."""
+        is_zip = self.head.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+        return open_zip(self.file, self.meter) if is_zip else None
+
+    @property
+    def neighbours(self) -> dict[str, Entry]:
+        """What its folder holds."""
+        return self.entry.parent.children if self.entry.parent else {}
+
+    @contextmanager
+    def other(self, entry: Entry) -> Iterator["Source"]:
+        """Open a file that belongs with this one."""
+        with reporting(entry.title), ExitStack() as stack:
+            yield Source(Found(entry), self.tally, stack)
+
+    def error(self, cause: object, place: str = "") -> InputError:
+        """The error for a fault of this file; `cause` ends with the remedy."""
+        return InputError(printable(f"{self.title}{place and ', '}{place}: {cause}"))
+
+    def reject(self, cause: object, place: str = "") -> None:
+        """Stop at a broken sample, or count it if the user asked to skip those."""
+        if not self.options.skip_invalid:
+            raise self.error(f"{cause} To go on without it, use --skip-invalid.", place)
+        self.tally.skipped += 1
+        self.tally.first_skipped = self.tally.first_skipped or str(self.error(cause, place))
+
+    def warn(self, warning: str) -> None:
+        """Warn once, when all is read, with the count of files that said the same."""
+        self.tally.note(warning, self.title)
