@@ -1,0 +1,63 @@
+"""Structural crossing-over (Visessene et al., section 3)."""
+
+from typing import Annotated, ClassVar
+
+import numpy as np
+from pydantic import Field
+
+from synthgen._ext import crossing
+from synthgen.samples import Images
+from synthgen.strategies.base import Draw, ImageStrategy, Originals, Outcome, Range, Within
+from synthgen.strategies.images._discs import Skeletons
+
+
+class Crossover(ImageStrategy):
+    """Lay two characters of a class over each other, and swap parts where their strokes cross.
+
+    A child that loses or doubles a part, or is too like a parent, is dropped. Lengths are shares
+    of the character's size.
+    """
+
+    partners: ClassVar[int] = 1
+    needs_originals: ClassVar[bool] = True
+    least_originals: ClassVar[int] = 2
+
+    offset: float = Field(
+        0.15, ge=0, le=0.5, description="How far one parent slides over the other, each way."
+    )
+    gap: float = Field(0.025, ge=0.001, le=0.5, description="The step between two offsets.")
+    dilation: float = Field(
+        0.2, gt=0, le=1, description="How far apart two fragments may lie and still match."
+    )
+    novelty: float = Field(
+        0.02,
+        ge=0,
+        le=0.2,
+        description="The mean distance from either parent's skeleton that a child should reach.",
+    )
+    pen: Annotated[Range, Within(0, 1)] = Field(
+        (0, 1), description="The child's pen: 0 is the first parent's and 1 the second's."
+    )
+
+    def prepare(self, originals: Originals[Images]) -> Skeletons:
+        return Skeletons.of(originals.samples)
+
+    def apply(self, samples: Images, draw: Draw[Images]) -> Outcome:
+        steps = int(self.offset / self.gap + 1e-6)
+        breeder = crossing.Breeder(
+            draw.prepared, samples.shape, steps, self.gap, self.dilation, self.novelty
+        )
+        children = np.zeros_like(samples.pixels)
+        partners = np.empty(len(draw), np.int64)
+        groups, starts = draw.groups, draw.originals.offsets
+        breeder.breed(
+            draw.parents,
+            starts[groups],
+            starts[groups + 1],
+            draw.uniform(self.pen),
+            draw.uniform((0, 1)),
+            draw.rng.integers(1 << 63),
+            children,
+            partners,
+        )
+        return Outcome(Images(children), partners < 0, partners[:, None])
