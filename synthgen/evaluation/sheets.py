@@ -82,7 +82,7 @@ def _lettered(title: str) -> tuple[str, ImageFont.FreeTypeFont]:
         text = f"{text[: LONGEST_TITLE // 2]}…{text[1 - LONGEST_TITLE // 2 :]}"
     if font := _font(text):
         return text, font
-    return _lettered("".join(c if _font(c) else f" U+{ord(c):04X}" for c in text).strip())
+    return _lettered("".join(c if c.isascii() else f" U+{ord(c):04X}" for c in text).strip())
 
 
 def _font(text: str) -> ImageFont.FreeTypeFont | None:

@@ -26,9 +26,9 @@ def reduced(image: Pixels, side: int = WORKING_SIDE) -> Pixels:
 
 
 def sharp_edges(image: Pixels) -> Mask:
-    """Where the grey level changes fastest: along the ink, and seldom along a shadow."""
-    steps = _steps(_smoothed(image))
-    return np.asarray(steps > max(0.4 * _peak(steps), 3 * float(np.median(steps[::3, ::3]))))
+    """Where the grey level bends most: along the ink, and seldom along a shadow."""
+    bends = _bends(_smoothed(image))
+    return np.asarray(bends > max(0.4 * _peak(bends), 8 * float(np.median(bends[::3, ::3]))))
 
 
 def find_ink(image: Pixels) -> Cover:
@@ -57,11 +57,11 @@ def _smoothed(image: Pixels) -> Pixels:
     return np.asarray(cv2.GaussianBlur(image, (3, 3), 0)) if max(image.shape) > 128 else image
 
 
-def _steps(image: Pixels) -> Pixels:
-    return np.asarray(cv2.morphologyEx(image, cv2.MORPH_GRADIENT, SQUARE))
+def _bends(image: Pixels) -> Cover:
+    return np.asarray(np.abs(cv2.Laplacian(image, cv2.CV_32F, ksize=5)))
 
 
-def _peak(values: Pixels | Cover) -> float:
+def _peak(values: Cover) -> float:
     """The level of the strongest marks, above which lie only a few specks."""
     high = values[values >= values.max() / 3]
     return float(np.sort(high)[len(high) * 4 // 5])
@@ -82,11 +82,12 @@ def _ink_width(image: Pixels) -> int:
     """A width that covers the ink, and no more of the shadows than it must."""
     edges, widest = sharp_edges(image), max(3, max(image.shape) // 2)
     smooth = _smoothed(image)
+    whole = _bends(smooth)[edges]
 
-    def erased(width: int) -> int:
-        return int(_steps(smooth)[edges].sum()) - int(_steps(_closed(smooth, width))[edges].sum())
+    def erased(width: int) -> float:
+        return float((whole**2 - _bends(_closed(smooth, width))[edges] ** 2).sum())
 
-    width, enough = max(3, widest // 32), 0.8 * erased(widest)
+    width, enough = max(3, widest // 64), 0.8 * erased(widest)
     while 3 * width < widest and erased(width) < enough:
         width *= 2
     return min(3 * width, widest)
@@ -128,7 +129,7 @@ def _character(taken: Cover, peak: float) -> Cover:
         return np.zeros_like(taken)
     cover = np.minimum(taken / np.float32(peak), 1)
     count, parts, stats, _ = cv2.connectedComponentsWithStats((cover > 0.3).view(np.uint8))
-    strong = cover > 0.55
+    strong = cover > 0.45
     mass = np.bincount(parts[strong], minlength=count)
     starts, ends = stats[:, :2], stats[:, :2] + stats[:, 2:4]
     large = mass >= 0.15 * mass.max()
@@ -138,4 +139,4 @@ def _character(taken: Cover, peak: float) -> Cover:
     dots = (mass > 0) & (stats[:, cv2.CC_STAT_AREA] >= 0.5 * pen**2)
     kept = large | (dots & (gaps[:, 0] < 0.35) & (gaps[:, 1] < 0.9))
     near = cv2.dilate(kept.view(np.uint8)[parts], SQUARE)
-    return np.asarray(cover * (near & (cover > 0.1)), np.float32)
+    return np.asarray(np.minimum(1.2 * cover, 1) * (near & (cover > 0.1)), np.float32)

@@ -32,14 +32,14 @@ def leaning(image: Pixels) -> float:
     from synthgen.imaging.ink import reduced, sharp_edges
 
     image = reduced(image)
-    plain = float(leanings(image[None])[0])
     if np.ptp(border(image[None])) == 0:
-        return plain
+        return float(leanings(image[None])[0])
     small = reduced(image, 48)
     paper = cv2.resize(cv2.medianBlur(small, max(small.shape) // 2 | 1), image.shape[::-1])
     edges = sharp_edges(image)
     away = image[edges].astype(np.float32) - paper[edges]
     side = float((away * np.abs(away)).sum() / max(1, (away**2).sum()))
-    if border(edges[None]).mean() > 0.02:
-        return plain if abs(plain) == 1 or abs(side) < 0.9 else DOUBT * side
-    return float(np.sign(side)) if abs(side) > 0.9 else DOUBT * side
+    if abs(side) > 0.9 and border(edges[None]).mean() < 0.02:
+        return float(np.sign(side))
+    # A tight crop, or more than paper in view. Most of a picture is paper, and most paper is light.
+    return DOUBT * (side + float(np.clip((100 - np.median(small)) / 50, -1, 1))) / 2
