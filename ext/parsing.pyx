@@ -1,7 +1,10 @@
-"""The inner loops of the stroke readers. A fault is a ValueError that gives cause and remedy."""
+"""The inner loops of the text readers. A fault is a ValueError that gives cause and remedy."""
 
+from cpython.conversion cimport PyOS_string_to_double
 from cpython.float cimport PyFloat_AS_DOUBLE
+from cpython.unicode cimport PyUnicode_GET_LENGTH, PyUnicode_READ_CHAR
 from libc.math cimport NAN, fabs, isnan
+from libc.stdint cimport int64_t
 
 
 cdef inline double json_number(object value) except? -1:
@@ -38,3 +41,93 @@ def check_points(const double[:, ::1] points, double largest):
                 raise ValueError(
                     f"point {p + 1} holds {points[p, k]}. Use finite numbers up to {largest:g}."
                 )
+
+
+cdef inline double cell_number(str cell, bint decimal_comma) except? -1:
+    cdef Py_ssize_t i, size = PyUnicode_GET_LENGTH(cell)
+    cdef int64_t whole = 0
+    cdef unsigned int digit
+    if 0 < size < 16:
+        for i in range(size):
+            digit = <unsigned int> PyUnicode_READ_CHAR(cell, i) - 48
+            if digit > 9:
+                break
+            whole = 10 * whole + digit
+        else:
+            return whole
+    try:
+        return float(cell.replace(",", ".") if decimal_comma else cell)
+    except ValueError:
+        if cell.strip():
+            raise ValueError(f"{cell!r:.40} is not a number. Write a plain number.") from None
+        return NAN
+
+
+def numbers(list cells, double[::1] out, bint decimal_comma):
+    """The number in each string, and NaN for a blank one."""
+    cdef Py_ssize_t i
+    for i in range(out.shape[0]):
+        out[i] = cell_number(cells[i], decimal_comma)
+
+
+cdef inline const char* skip_space(const char* at) noexcept:
+    while at[0] in b" \t\r\n":
+        at += 1
+    return at
+
+
+cdef const char* ink_number(const char* at, double* value) except NULL:
+    """Read a decimal or a #hexadecimal number, and say where it ends."""
+    cdef char* end
+    cdef double sign = 1
+    if at[0] == b"-":
+        sign, at = -1, skip_space(at + 1)
+    if at[0] == b"#" and at[1] in b"0123456789ABCDEF":
+        value[0], at = 0, at + 1
+        while at[0] in b"0123456789ABCDEF":
+            value[0] = 16 * value[0] + sign * (at[0] - (48 if at[0] < 65 else 55))
+            at += 1
+        return at
+    if not 48 <= at[at[0] == b"."] <= 57:
+        word = (<bytes> at)[:12].decode(errors="replace")
+        raise ValueError(f"a trace has {word!r} where a number belongs. Repair the trace.")
+    value[0] = sign * PyOS_string_to_double(at, &end, NULL)
+    return end
+
+
+def trace(bytes text, const int64_t[::1] targets, double[:, ::1] out):
+    """Decode an InkML trace into `out`, which is NaN and has a row for each comma and one more.
+
+    Channel c goes to column `targets[c]`, or nowhere if that is -1. Returns the number of points.
+    """
+    cdef const char* at = text
+    cdef Py_ssize_t count = 0, channel = 0, k
+    cdef char prefix
+    cdef double value
+    cdef char[3] mode = [b"!", b"!", b"!"]
+    cdef double[3] position = [NAN, NAN, NAN], velocity = [NAN, NAN, NAN], last = [NAN, NAN, NAN]
+    while True:
+        at = skip_space(at)
+        if at[0] == b"," or at[0] == 0:
+            count, channel = count + (channel > 0), 0
+            if at[0] == 0:
+                return count
+            at += 1
+            continue
+        k = targets[channel] if channel < targets.shape[0] else -1
+        channel, prefix = channel + 1, 0
+        if at[0] in b"!'\"":
+            prefix, at = at[0], skip_space(at + 1)
+        if at[0] in b"TF?*":
+            value, at = last[max(k, 0)] if at[0] == b"*" else NAN, at + 1
+        else:
+            at = ink_number(at, &value)
+        if k < 0:
+            continue
+        mode[k], last[k] = prefix or mode[k], value
+        if mode[k] == b"!":
+            velocity[k], position[k] = value - position[k], value
+        else:
+            velocity[k] = value if mode[k] == b"'" else velocity[k] + value
+            position[k] += velocity[k]
+        out[count, k] = position[k]

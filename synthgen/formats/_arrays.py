@@ -1,16 +1,18 @@
 """Images and labels that come as arrays of numbers."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from synthgen.dataset import Column
+from synthgen.dataset import Column, Dataset
 from synthgen.formats import _limits
 from synthgen.formats._sample import as_name
-from synthgen.samples import Pixels
+from synthgen.formats._source import Source
+from synthgen.labels import LabelMap
+from synthgen.samples import Images, Pixels
 
 Array = NDArray[Any]
 CASES = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -72,7 +74,7 @@ def as_bytes(values: Array) -> Pixels:
     low, high = float(values.min()), float(values.max())
     if values.dtype.kind == "u" and values.dtype.itemsize == 2:
         # A scanner's 10 or 12 bits are often stored in 16.
-        values = values >> max(int(high).bit_length() - 8, 0)
+        values = values >> (8 if high >= 4096 else max(int(high).bit_length() - 8, 0))
     elif values.dtype.kind in "bf" and low >= -1 and high <= 1:
         values = np.rint(values * 255.0 if low >= 0 else (values + 1.0) * 127.5)
     elif low >= 0 and high <= 255:
@@ -83,7 +85,7 @@ def as_bytes(values: Array) -> Pixels:
 
 
 def as_column(values: Array, noun: str, names: Mapping[str, str] | None = None) -> Column:
-    """Labels or writers from their stored values, of which -1 stands for none if there are names."""
+    """Labels or writers from their stored values. Where there are names, -1 stands for none."""
     distinct, codes = np.unique(values, return_inverse=True)
     found = [as_name(value, noun) for value in distinct.tolist()]
     if names is not None:
@@ -91,3 +93,39 @@ def as_column(values: Array, noun: str, names: Mapping[str, str] | None = None) 
             raise ValueError(f"the {noun} {unknown[0]} has no name. Repair the list of names.")
         found = [as_name(names.get(value or ""), noun) for value in found]
     return Column.of(found).take(codes.reshape(-1))
+
+
+def as_images(rows: Array) -> Pixels:
+    """(n, h, w) grey levels, from that, from (n, h * w), or with channels first or last."""
+    pixels = as_bytes(rows)
+    if pixels.ndim == 2:
+        return pixels.reshape(-1, *square(pixels.shape[1]))
+    if pixels.ndim == 3:
+        return pixels
+    if pixels.ndim != 4 or not {1, 3} & {pixels.shape[1], pixels.shape[3]}:
+        raise ValueError(f"its images have the shape {pixels.shape[1:]}. Store them in grey.")
+    return np.asarray(np.rint(pixels.mean(axis=3 if pixels.shape[3] in (1, 3) else 1)), np.uint8)
+
+
+def image_blocks(
+    source: Source, blocks: Iterable[Array], labels: Column | None, writers: Column | None
+) -> Iterator[Dataset]:
+    """Put blocks of images together with their parts of the whole file's labels and writers."""
+    transposed, start = emnist_labels(source.name) is not None, 0
+    for rows in blocks:
+        pixels = as_images(rows)
+        at, missing = np.arange(start, start + len(rows)), Column.missing(len(rows))
+        start += len(rows)
+        yield Dataset(
+            Images(np.ascontiguousarray(pixels.transpose(0, 2, 1) if transposed else pixels)),
+            labels.take(at) if labels else missing,
+            writers.take(at) if writers else missing,
+        )
+
+
+def names_by_value(labels: LabelMap) -> list[str]:
+    """Each label's name at the place of its stored value. Gaps are only ever between numbers."""
+    names = labels.to_json()
+    return [
+        names.get(str(value), str(value)) for value in range(max(labels.values, default=-1) + 1)
+    ]

@@ -120,6 +120,12 @@ class Entry:
                 return Output(self, str(stored.get("format")), bool(stored["synthetic"]), names)
         return self.parent.output if self.parent else None
 
+    @cached_property
+    def folders(self) -> list[str]:
+        """The names of the folders in it, ours aside."""
+        inner = self.children.items()
+        return [name for name, entry in inner if entry.is_folder and not entry.is_output]
+
     @property
     def is_output(self) -> bool:
         return self.output is not None and self.output.folder is self

@@ -67,6 +67,11 @@ def _folder_name(name: str, clashes: bool) -> str:
     return f"{folder[: LONGEST // 5]}~{sha256(name.encode()).hexdigest()[:32]}"
 
 
+def is_synthetic(name: object) -> bool:
+    """Whether an id or a file's name is that of a synthetic sample."""
+    return isinstance(name, str) and re.match(f"{SYNTHETIC}[0-9]", name) is not None
+
+
 def name_of_folder(folder: str) -> str:
     """Undo `folder_names`, except for a name that was too long to keep whole."""
     try:

@@ -33,7 +33,7 @@ def _spelt(names: tuple[str, ...], spelling: Spelling) -> tuple[bytes, Ints]:
 class Template:
     """The text of a sample, in parts for `str.format`.
 
-    Any part may hold {label}, {writer}, {extra}, {number}, {stroke} and {last_stroke}; a point
+    Any part may hold {label}, {writer}, {extra}, {id}, {stroke} and {last_stroke}; a point
     also {x}, {y} and {t}. {timed} stands for the first or second of `timed`, as the sample lacks or
     has times. An image is `open`, then its pixels with commas between, on one line.
     """
@@ -50,8 +50,8 @@ class Template:
     close: str = ""
     timed: tuple[str, str] = ("", "")
 
-    def print(self, block: Dataset, start: int, extras: Sequence[bytes] = ()) -> bytes:
-        """The block as text. `extras` has each sample's {extra}."""
+    def print(self, block: Dataset, start: int, prefix: str, extras: Sequence[bytes] = ()) -> bytes:
+        """The block as text. {id} is `prefix` and a number; `extras` has each sample's {extra}."""
         labels, label_spans = _spelt(block.labels.names, self.label)
         writers, writer_spans = _spelt(block.writers.names, self.writer)
         spans = np.zeros((3, len(block), 2), np.int64)
@@ -67,7 +67,7 @@ class Template:
             return bytes(printer.pixels(samples.rows, _compiled(self.open)))
         assert isinstance(samples, Strokes)
         parts = tuple(
-            _compiled(part, timed=timed)
+            _compiled(part, timed=timed, id=prefix + CODES["number"])
             for point, timed in zip(self.points, self.timed, strict=True)
             for part in (
                 self.open,

@@ -1,10 +1,9 @@
 """Read any input as blocks of samples."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import cached_property
-from itertools import chain
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +12,7 @@ from synthgen.dataset import Column, Dataset
 from synthgen.errors import InputError, UsageError, log, printable, some
 from synthgen.formats import _limits
 from synthgen.formats._entries import Disk, ZipEntry
-from synthgen.formats._names import name_of_folder, suffix_of
+from synthgen.formats._names import Role, name_of_folder, suffix_of
 from synthgen.formats._sample import Ink, Sample, as_name, gather
 from synthgen.formats._source import ReadOptions, Source, Tally, reporting
 from synthgen.formats._walk import Found, by_split, find, walk
@@ -21,6 +20,7 @@ from synthgen.formats.base import Format
 from synthgen.registry import Registry
 
 FORMATS = Registry("format", Format, ["synthgen.formats"], "synthgen.formats")
+HELD_OUT = "left out, being named as test data. To use such a file, name it as an input."
 
 
 class Origin(NamedTuple):
@@ -31,8 +31,9 @@ class Origin(NamedTuple):
     writer: str | None
 
 
-Items = Generator[tuple[Origin, Sample | Dataset], None, int]
-"""What was read; the result is its count."""
+Item = tuple[Origin, Sample | Dataset]
+Items = Generator[Item, None, bool]
+"""What was read; the result says whether there was anything."""
 
 
 class Reading(Iterator[Dataset]):
@@ -45,6 +46,7 @@ class Reading(Iterator[Dataset]):
             raise UsageError(f"--label: {error}") from error
         self._tally = Tally(options)
         self._likely = ["jsonl", "idx"]
+        self._reader: Callable[[str], Format] = cache(lambda name: FORMATS.load(name)())
         self._first_of_kind: dict[str, str] = {}
         self._blocks = self._gather([str(path) for path in paths])
 
@@ -93,17 +95,17 @@ class Reading(Iterator[Dataset]):
             log.warning("skipped %s. The first: %s", count_text, tally.first_skipped)
 
     def _read_paths(self, paths: list[str]) -> Items:
-        disk, count = Disk(), 0
+        disk, anything = Disk(), False
         for path in dict.fromkeys(paths):
             with reporting(path):
                 files = find(path, disk)
                 found = yield from self._read_split(files)
             if not found and not (files and files[0].named):
                 raise self._empty([path], in_folder=True)
-            count += found
-        if not count:
+            anything |= found
+        if not anything:
             raise self._empty(paths, in_folder=False)
-        return count
+        return True
 
     def _empty(self, paths: list[str], in_folder: bool) -> InputError:
         title = some(["standard input" if path == "-" else path for path in paths]) or "the input"
@@ -118,18 +120,32 @@ class Reading(Iterator[Dataset]):
         return InputError(printable(f"{title}: it holds no samples. {remedy}"))
 
     def _read_split(self, files: list[Found]) -> Items:
-        count, skipped, split = 0, self.skipped, self._tally.options.split
-        for group in by_split(files, split):
-            for file in group:
-                with reporting(file.entry.title), ExitStack() as stack:
-                    count += yield from self._read_file(Source(file, self._tally, stack))
-            if count or self.skipped > skipped:
-                if split == "train" and all(file.role is None for file in group):
-                    for file in (file for file in files if file.role):
-                        warning = "left out, being named as test data. To use it, name it as input."
-                        self._tally.note(warning, printable(file.entry.title))
-                break
-        return count
+        tally, skipped = self._tally, self.skipped
+        for group in by_split(files, tally.options.split):
+            fruitful = yield from self._read_each(group)
+            aside, tally.set_aside = tally.set_aside, []
+            if fruitful:
+                for file, warning in aside:
+                    tally.note(warning, printable(file.entry.title))
+            else:
+                fruitful = yield from self._read_each([replace(f, named=True) for f, _ in aside])
+            if tally.options.split == "train" and None in fruitful:
+                # Beside files of no split, a name such as "test" may mean something else.
+                for file in files:
+                    if file.role in ("test", "valid"):
+                        tally.note(HELD_OUT, printable(file.entry.title))
+            if fruitful or self.skipped > skipped:
+                return bool(fruitful)
+        return False
+
+    def _read_each(self, files: list[Found]) -> Generator[Item, None, set[Role | None]]:
+        """The result has the split of each file that held samples."""
+        fruitful = set()
+        for file in files:
+            with reporting(file.entry.title), ExitStack() as stack:
+                if (yield from self._read_file(Source(file, self._tally, stack))):
+                    fruitful.add(file.role)
+        return fruitful
 
     def _read_file(self, source: Source) -> Items:
         name, output = self._recognise(source), source.entry.output
@@ -141,9 +157,9 @@ class Reading(Iterator[Dataset]):
             writer = name_of_folder(output.folder.name) if outer and outer.is_output else None
             origin = Origin(name, output.synthetic and source.found.role != "test", writer)
         elif output and not source.found.named:
-            return 0  # Something that was put there later, such as a contact sheet.
-        count = 0
-        for item in FORMATS.load(name)().read(source):
+            return False  # Something that was put there later, such as a contact sheet.
+        anything = False
+        for item in self._reader(name).read(source):
             if isinstance(item, Sample):
                 try:
                     item = item.checked()
@@ -155,9 +171,9 @@ class Reading(Iterator[Dataset]):
                 self._check_kind(item.kind, source)
             else:
                 continue
-            count += 1
+            anything = True
             yield origin, item
-        return count
+        return anything
 
     def _check_kind(self, kind: str, source: Source) -> None:
         if kind not in self._first_of_kind:
@@ -179,27 +195,24 @@ class Reading(Iterator[Dataset]):
         else:
             known = ", ".join(FORMATS.names())
             raise source.error(f"its format is not recognised. Convert it to one of: {known}.")
-        return 0
+        return False
 
     @cached_property
-    def _formats(self) -> dict[str, type[Format]]:
-        """Every format, ours first."""
-        working = FORMATS.working()
-        return {name: working[name] for name in chain(FORMATS.built_in, working)}
+    def _names(self) -> list[str]:
+        """Every format that loads, ours first."""
+        return list(dict.fromkeys([*FORMATS.built_in, *FORMATS.working()]))
 
     def _recognise(self, source: Source) -> str | None:
         """Try the likely formats before importing the others."""
         for name in self._likely:
-            if FORMATS.load(name)().recognise(source):
+            if self._reader(name).recognise(source):
                 return name
-        for name, format_ in self._formats.items():
-            if format_().recognise(source):
+        for name in self._names:
+            if self._reader(name).recognise(source):
                 self._likely = [name]
                 return name
         suffix = suffix_of(source.name)
-        if source.archive:
-            return None
-        return next((name for name, kind in self._formats.items() if suffix in kind.suffixes), None)
+        return next((name for name in self._names if suffix in self._reader(name).suffixes), None)
 
 
 def _filled(column: Column, name: str | None) -> Column:

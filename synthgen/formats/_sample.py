@@ -56,6 +56,13 @@ class Sample(NamedTuple):
         return Sample(self.place, self.data, label, writer, self.extras, self.synthetic)
 
 
+def as_numbers(cells: list[str], decimal_comma: bool = False) -> Floats:
+    """The number in each string, and NaN for a blank one."""
+    numbers = np.empty(len(cells))
+    parsing.numbers(cells, numbers, decimal_comma)
+    return numbers
+
+
 def check_lengths(lengths: Sequence[int]) -> None:
     if not lengths:
         raise ValueError("the sample has no strokes. Remove it.")

@@ -5,6 +5,7 @@ import codecs
 import gzip
 import io
 import lzma
+import posixpath
 import re
 import shutil
 import tempfile
@@ -13,7 +14,8 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from pathlib import PureWindowsPath
 from typing import IO, Any, Literal
 
 from synthgen.errors import InputError, printable
@@ -53,6 +55,8 @@ class Tally:
     first_skipped: str = ""
     notes: dict[str, tuple[int, str]] = field(default_factory=dict)
     """For each warning, how many files it is about, and the first of them."""
+    set_aside: list[tuple[Found, str]] = field(default_factory=list)
+    """Files to read only if the others hold nothing, each with the warning for when they do."""
 
     def note(self, warning: str, title: str) -> None:
         count, first = self.notes.get(warning, (0, title))
@@ -105,7 +109,7 @@ class Source:
         self.meter = self.entry.meter or Meter(self.title)
         self._rest = stack.enter_context(self.entry.open())
         self.head = self._rest.read(HEAD)
-        self._packed = False
+        self._packed, self._spent, self._seen = False, 0, 0
         for magic, unpack in UNPACKERS:
             if magic.match(self.head):
                 self._rest = stack.enter_context(unpack(self.stream))
@@ -117,11 +121,14 @@ class Source:
     @cached_property
     def stream(self) -> IO[bytes]:
         """The bytes, from the first."""
-        count = self.meter.grow if self._packed else self._count_packed
+        count = partial(self._count, self._packed)
         return io.BufferedReader(_Resumed(self.head, self._rest, count), HEAD)
 
-    def _count_packed(self, size: int) -> None:
-        if not self.entry.meter:
+    def _count(self, unpacked: bool, size: int) -> None:
+        self._seen += size
+        if unpacked:
+            self.meter.grow(size)
+        elif not self.entry.meter:
             self.meter.packed += size
 
     @cached_property
@@ -147,8 +154,7 @@ class Source:
     def whole(self) -> bytes:
         """All the bytes."""
         if len(self.head) < HEAD:
-            if self._packed:
-                self.meter.grow(len(self.head))
+            self._count(self._packed, len(self.head))
             return self.head
         data = io.BytesIO()
         while piece := self.stream.read(1 << 20):
@@ -185,6 +191,33 @@ class Source:
         with reporting(entry.title), ExitStack() as stack:
             yield Source(Found(entry), self.tally, stack)
 
+    def resolve(self, path: str, place: str, also_in: str = "") -> Entry | None:
+        """The file that this one refers to, which must lie within the folder that was given.
+
+        It is sought from this file's folder, then from each outer one and its folder `also_in`.
+        """
+        parts = posixpath.normpath(path.replace("\\", "/")).split("/")
+        climbs = parts.count("..")
+        if climbs > self.found.depth or PureWindowsPath(path).anchor or "\0" in path:
+            cause = f"the path {path!r:.80} leaves the input's folder. Move that file into it."
+            raise self.error(cause, place)
+        for folder in self.outer_folders[climbs:]:
+            for entry in (folder, folder.child(also_in) if also_in else None):
+                for part in parts[climbs:]:
+                    entry = entry.children.get(part) if entry and entry.is_folder else None
+                if entry and not entry.is_folder:
+                    return entry
+        return None
+
+    @property
+    def outer_folders(self) -> list[Entry]:
+        """Its folder, and those around it up to the one that was given."""
+        folders: list[Entry] = []
+        entry = self.entry
+        while entry.parent and len(folders) <= self.found.depth:
+            folders.append(entry := entry.parent)
+        return folders
+
     def error(self, cause: object, place: str = "") -> InputError:
         """The error for a fault of this file; `cause` ends with the remedy."""
         return InputError(printable(f"{self.title}{place and ', '}{place}: {cause}"))
@@ -196,6 +229,18 @@ class Source:
         self.tally.skipped += 1
         self.tally.first_skipped = self.tally.first_skipped or str(self.error(cause, place))
 
+    def spend(self, points: int) -> None:
+        """Count what references lead to, so that a small file cannot stand for a vast one."""
+        self._spent += points
+        if self._spent > max(_limits.POINTS, self._seen):
+            raise self.error("it refers to the same ink over and over. Remove the repeats.")
+
     def warn(self, warning: str) -> None:
         """Warn once, when all is read, with the count of files that said the same."""
         self.tally.note(warning, self.title)
+
+    def set_aside(self, warning: str) -> bool:
+        """Ask to be read only if the rest of the folder holds nothing; False when it is time."""
+        if not self.found.named:
+            self.tally.set_aside.append((self.found, warning))
+        return not self.found.named

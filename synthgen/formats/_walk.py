@@ -16,7 +16,11 @@ from synthgen.formats._entries import Disk, Entry, StandardInput, is_hidden
 from synthgen.formats._names import MANIFEST, PACKED, Role, role_of
 
 BOOKKEEPING = {MANIFEST, "manifest-files.jsonl", "provenance.bin"}
-NOTES = re.compile(r"(readme|licen[cs]e|copying)(\.(txt|rst))?|.*\.(md|ya?ml|py|ipynb)", re.I)
+NOTES = re.compile(
+    r"(readme|licen[cs]e|copying|emnist-.*-mapping)(\.(txt|rst))?|metadata\.csv"
+    r"|.*\.(md|ya?ml|py|ipynb)",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -25,19 +29,20 @@ class Found:
 
     entry: Entry
     folders: tuple[str, ...] = ()
+    depth: int = 0
+    """How many folders there are, counting the outer ones that all files share."""
     named: bool = False
     """Whether the user named this very file."""
 
     @cached_property
     def role(self) -> Role | None:
         """The split that it belongs to: the outermost name that speaks of one decides."""
-        names = [*self.folders, self.entry.name]
         if output := self.entry.output:
             entry = self.entry
             while entry.parent and entry.parent is not output.folder:
                 entry = entry.parent
-            return role_of(entry.name) or "train"
-        return next(filter(None, map(role_of, names)), None)
+            return role_of(entry.name) or role_of(self.entry.name) or "train"
+        return next(filter(None, map(role_of, [*self.folders, self.entry.name])), None)
 
 
 def find(path: str, disk: Disk) -> list[Found]:
@@ -61,7 +66,7 @@ def walk(folder: Entry) -> list[Found]:
 def _descend(entry: Entry, path: tuple[str, ...]) -> Iterator[Found]:
     if not entry.is_folder:
         if entry.name not in BOOKKEEPING and not NOTES.fullmatch(entry.name):
-            yield Found(entry, path[:-1])
+            yield Found(entry, path[:-1], len(path) - 1)
         return
     if len(path) > _limits.NESTING:
         raise InputError(
@@ -98,7 +103,8 @@ def _match(pattern: str, disk: Disk) -> list[Found]:
 def _unwrapped(files: list[Found]) -> list[Found]:
     """Drop outer folders that all files share, down to the last, which may be a class."""
     nested = [file.folders for file in files]
-    shared = min(len(os.path.commonprefix(nested)), max(map(len, nested), default=0) - 1)
+    same = takewhile(lambda names: len(set(names)) == 1, zip(*nested, strict=False))
+    shared = min(len(list(same)), max(map(len, nested), default=0) - 1)
     if shared <= 0:
         return files
     return [replace(file, folders=file.folders[shared:]) for file in files]

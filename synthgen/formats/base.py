@@ -1,11 +1,14 @@
 """What every format offers."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Literal
 
 from synthgen.dataset import Dataset
+from synthgen.errors import UsageError
+from synthgen.formats._names import SYNTHETIC
 from synthgen.formats._sample import Sample
 from synthgen.formats._source import Source
 from synthgen.labels import LabelMap
@@ -37,6 +40,16 @@ class Layout:
     unlabelled: bool = False
     """Whether any sample lacks a label."""
 
+    @property
+    def prefix(self) -> str:
+        """What comes before a sample's number in its id."""
+        return SYNTHETIC if self.synthetic else "sample-"
+
+    def refuse(self, characters: str, title: str) -> None:
+        """Raise `UsageError` if a label or a writer has any of a class of characters."""
+        for name in filter(re.compile(characters).search, (*self.labels.names, *self.writers)):
+            raise UsageError(f"{title} cannot hold the name {name!r}. Use --format csv.")
+
     def stem(self, train: str = "train", test: str = "test") -> str:
         """The usual start of this shard's file names."""
         name = train if self.split == "train" else test
@@ -47,6 +60,7 @@ class Format:
     """A file format, which may read, write or both.
 
     Reading asks each format to `recognise` a file, and has the first that does `read` it.
+    One instance reads all the files of an input.
 
     Writing only appends: `head`, `encode` for each block in order, then `tail`. These are pure, so
     blocks are encoded on any thread or machine, and a run resumes by cutting its files back.

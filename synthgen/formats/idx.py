@@ -1,6 +1,5 @@
 """IDX, the format of MNIST, EMNIST and QMNIST."""
 
-import re
 import struct
 from collections.abc import Iterator
 from typing import Any
@@ -9,18 +8,14 @@ import numpy as np
 
 from synthgen.dataset import Column, Dataset
 from synthgen.errors import UsageError
-from synthgen.formats._arrays import as_bytes, as_column, emnist_labels, read_rows, square
-from synthgen.formats._entries import Entry
-from synthgen.formats._names import PACKED
+from synthgen.formats._arrays import as_column, emnist_labels, image_blocks, read_rows
+from synthgen.formats._partners import partners
 from synthgen.formats._source import Source
 from synthgen.formats.base import Format, Layout, Pieces
 from synthgen.samples import Images
 
 TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
 QMNIST_COLUMNS, QMNIST_WRITER = 8, 2
-IMAGE_WORDS = {"images", "image", "imgs", "img", "x", "data"}
-LABEL_WORDS = {"labels", "label", "lbls", "lbl", "y", "targets"}
-TYPE_WORDS = re.compile(r"idx[0-9]?|ubyte|byte|int|short|float|double|bin")
 
 
 class Idx(Format):
@@ -39,25 +34,12 @@ class Idx(Format):
             raise source.error("it does not start as an IDX file does. Get a sound copy.")
         dtype, shape = _header(source)
         if _holds_labels(shape):
-            if source.found.named and not _partners(source, IMAGE_WORDS):
+            if source.found.named and not partners(source):
                 raise source.error("it holds labels only. Give the images file.")
             return
         labels, writers = _annotations(source, shape[0])
-        transposed, start = emnist_labels(source.name) is not None, 0
         try:
-            if len(shape) == 4 and 1 not in (shape[1], shape[3]):
-                raise ValueError("its images have several channels. Store them in grey.")
-            size = square(shape[1]) if len(shape) == 2 else _without_channel(shape[1:])
-            for rows in read_rows(source.stream, dtype, shape):
-                pixels = as_bytes(rows).reshape(-1, *size)
-                images = Images(pixels.transpose(0, 2, 1).copy() if transposed else pixels)
-                at = np.arange(start, start := start + len(rows))
-                missing = Column.missing(len(rows))
-                yield Dataset(
-                    images,
-                    labels.take(at) if labels else missing,
-                    writers.take(at) if writers else missing,
-                )
+            yield from image_blocks(source, read_rows(source.stream, dtype, shape), labels, writers)
         except ValueError as error:
             raise source.error(error) from error
 
@@ -91,10 +73,6 @@ def _files(layout: Layout, images: bytes, labels: bytes) -> Pieces:
     return files if layout.unlabelled else {**files, f"{stem}-labels-idx1-ubyte": labels}
 
 
-def _without_channel(shape: tuple[int, ...]) -> tuple[int, ...]:
-    return shape if len(shape) == 2 else shape[:2] if shape[2] == 1 else shape[1:]
-
-
 def _header(source: Source) -> tuple[np.dtype[Any], tuple[int, ...]]:
     rank = source.head[3]
     header = source.stream.read(4 + 4 * rank)
@@ -107,44 +85,11 @@ def _holds_labels(shape: tuple[int, ...]) -> bool:
     return shape[1:] in ((), (1,), (QMNIST_COLUMNS,))
 
 
-def _words(name: str) -> list[str]:
-    words = re.findall(r"[^\W_]+", PACKED.sub("", name).lower())
-    return [word for word in words if not TYPE_WORDS.fullmatch(word)]
-
-
-def _partners(source: Source, role: set[str]) -> list[Entry]:
-    """The files whose names differ from this one's only in speaking of `role`, nearest first."""
-    parent, own = source.entry.parent, _words(source.name)
-    candidates = list(source.neighbours.values())
-    if parent and parent.parent and _words(parent.name) == own:
-        # Some archives wrap each file in a folder of its own name.
-        folders = [entry for entry in parent.parent.children.values() if entry.is_folder]
-        candidates += [file for folder in folders for file in folder.children.values()]
-
-    def fits(entry: Entry) -> bool:
-        words = _words(entry.name)
-        if entry.is_folder or entry.name == source.name:
-            return False
-        if words == own:
-            return "idx" in entry.name.lower() and entry.name.count("idx3") != source.name.count(
-                "idx3"
-            )
-        rest = [word for word in words if word not in role]
-        either = IMAGE_WORDS | LABEL_WORDS
-        return rest != words and _apart(rest, either) == _apart(own, either)
-
-    return sorted(filter(fits, candidates), key=lambda entry: (len(entry.name), entry.name))
-
-
-def _apart(words: list[str], dropped: set[str]) -> list[str]:
-    return [word for word in words if word not in dropped]
-
-
 def _annotations(source: Source, count: int) -> tuple[Column | None, Column | None]:
     """The labels and the writers of an images file, from the file beside it."""
     output = source.entry.output
     names = output.labels if output and output.format == "idx" else emnist_labels(source.name)
-    for entry in _partners(source, LABEL_WORDS):
+    for entry in partners(source):
         with source.other(entry) as other:
             if not Idx().recognise(other):
                 raise other.error("it is not an IDX file of labels. Get a sound copy.")
@@ -166,4 +111,6 @@ def _annotations(source: Source, count: int) -> tuple[Column | None, Column | No
                 return labels, None if writers is None else as_column(writers, "writer")
             except ValueError as error:
                 raise other.error(error) from error
+    if count and source.options.label is None and not output:
+        source.warn('no labels file is beside it. Name that alike, with "labels" for "images".')
     return None, None

@@ -9,7 +9,7 @@ import orjson
 from synthgen.dataset import Dataset
 from synthgen.errors import InputError
 from synthgen.formats._json import as_ink, first_key, read_objects
-from synthgen.formats._names import SYNTHETIC
+from synthgen.formats._names import SYNTHETIC, is_synthetic
 from synthgen.formats._printing import Template
 from synthgen.formats._sample import Sample
 from synthgen.formats._source import Source
@@ -31,7 +31,7 @@ PLAIN = Template(
     between_strokes=",",
     close="]}}\n",
 )
-NUMBERED = replace(PLAIN, open=PLAIN.open.replace("{extra}", f'"id":"{SYNTHETIC}{{number}}",'))
+NUMBERED = replace(PLAIN, open=PLAIN.open.replace("{extra}", '"id":"{id}",'))
 
 
 class Jsonl(Format):
@@ -49,12 +49,12 @@ class Jsonl(Format):
     def encode(self, block: Dataset, start: int, layout: Layout) -> Pieces:
         name = f"{layout.stem('samples')}.jsonl"
         if not block.extras:
-            return {name: (NUMBERED if layout.synthetic else PLAIN).print(block, start)}
+            return {name: (NUMBERED if layout.synthetic else PLAIN).print(block, start, SYNTHETIC)}
         extras = [
             _members({"id": f"{SYNTHETIC}{number}", **keys} if layout.synthetic else keys)
             for number, keys in enumerate(block.extras, start)
         ]
-        return {name: PLAIN.print(block, start, extras)}
+        return {name: PLAIN.print(block, start, SYNTHETIC, extras)}
 
 
 def _members(keys: Mapping[str, Any]) -> bytes:
@@ -69,7 +69,7 @@ def _sample(place: str, record: dict[str, Any]) -> Sample:
     if "strokes" not in record:
         raise ValueError('it has no "strokes". Add that key: [[[x, y], [x, y]], ...].')
     ink = as_ink(record.pop("strokes"))
-    synthetic = isinstance(record.get("id"), str) and record["id"].startswith(SYNTHETIC)
+    synthetic = is_synthetic(record.get("id"))
     if synthetic:
         del record["id"]
     label, writer = record.pop("label", None), record.pop("writer", None)

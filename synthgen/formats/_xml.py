@@ -1,0 +1,51 @@
+"""Read XML that nobody has vouched for."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from synthgen.formats._source import Source
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+
+class MalformedError(ValueError):
+    """The text is not XML."""
+
+
+def has_root(source: Source, name: str) -> bool:
+    """Whether the file is XML whose first element has this name."""
+    if not source.opening.startswith("<"):
+        return False
+    text = re.sub(r"<!--.*?(-->|\Z)", "", source.opening, flags=re.DOTALL)
+    first = re.search(r"<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?([\w.-]+)", text)
+    return first is not None and first[1] == name
+
+
+def tag(element: "Element") -> str:
+    """Its name, without the namespace."""
+    return element.tag.rpartition("}")[2]
+
+
+def top_level(source: Source) -> Iterator["Element"]:
+    """The root, empty, and then each of its children when it is complete."""
+    from defusedxml import DefusedXmlException
+    from defusedxml.ElementTree import ParseError, iterparse
+
+    open_elements: list[Element] = []
+    try:
+        for event, element in iterparse(source.stream, ("start", "end"), forbid_dtd=True):
+            if event == "start":
+                open_elements.append(element)
+            else:
+                open_elements.pop()
+            if len(open_elements) == 1:
+                yield element
+                if event == "end":
+                    open_elements[0].remove(element)
+    except DefusedXmlException as error:
+        cause = "it has a DOCTYPE, whose entities could be a bomb. Remove the DOCTYPE."
+        raise MalformedError(cause) from error
+    except (ParseError, LookupError, ValueError) as error:
+        raise MalformedError(f"it is not well-formed XML ({error}). Repair it.") from error

@@ -1,0 +1,195 @@
+"""CSV: a row for each point of strokes, or for each image."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, groupby, islice, pairwise
+from operator import itemgetter
+
+import numpy as np
+
+from synthgen.dataset import Dataset
+from synthgen.formats import _limits
+from synthgen.formats._arrays import as_bytes, emnist_labels, square
+from synthgen.formats._names import is_synthetic
+from synthgen.formats._printing import Template
+from synthgen.formats._sample import Ink, Sample, as_numbers
+from synthgen.formats._source import Source
+from synthgen.formats._table import PIXEL, TITLE_LINES, Table, as_cell, kind_of
+from synthgen.formats.base import Format, Layout, Pieces
+from synthgen.samples import Floats
+
+Rows = list[tuple[int, list[str]]]
+
+
+class Csv(Format):
+    """Strokes as `sample,label,writer,stroke,x,y,t`; images as `label,1x1,1x2,...`."""
+
+    writes = ("strokes", "images")
+    suffixes = (".csv", ".tsv")
+
+    def recognise(self, source: Source) -> bool:
+        if source.opening.startswith(("{", "[", ".", "<?", "<!", "<ink", "<Gesture")):
+            return False
+        return any(map(kind_of, source.opening.splitlines()[:TITLE_LINES]))
+
+    def read(self, source: Source) -> Iterator[Sample]:
+        if not (source.found.named or self.recognise(source)):
+            source.warn("left out, having neither the columns x and y nor rows of pixels.")
+            return iter(())
+        table = Table(source)
+        return _read_points(table) if table.kind == "points" else _read_pixels(table)
+
+    def head(self, layout: Layout) -> Pieces:
+        columns = ["label", *["writer"] * bool(layout.writers)]
+        if layout.shape:
+            columns += [f"{row + 1}x{column + 1}" for row, column in np.ndindex(layout.shape)]
+        else:
+            columns = ["sample", *columns, "stroke", "x", "y", *["t"] * layout.timed]
+        return _file(layout, f"{','.join(columns)}\n".encode())
+
+    def encode(self, block: Dataset, start: int, layout: Layout) -> Pieces:
+        names = "{label},{writer}," if layout.writers else "{label},"
+        template = Template(as_cell, as_cell, open=names)
+        if block.kind == "strokes":
+            row = "{id}," + names + "{stroke},{x},{y}"
+            points = (f"{row},\n", f"{row},{{t}}\n") if layout.timed else (f"{row}\n",) * 2
+            template = replace(template, open="", points=points)
+        return _file(layout, template.print(block, start, layout.prefix))
+
+
+def _file(layout: Layout, text: bytes) -> Pieces:
+    return {f"{layout.stem('samples')}.csv": text}
+
+
+def _read_pixels(table: Table) -> Iterator[Sample]:
+    source, rows = table.source, table.rows()
+    first = list(islice(rows, 100))
+    try:
+        span, shape = _bare_pixels(table, first) if table.kind == "bare" else _named_pixels(table)
+    except ValueError as error:
+        raise source.error(error, f"line {table.first_line}") from error
+    emnist = emnist_labels(source.name)
+    for number, row in chain(first, rows):
+        try:
+            table.check_width(row)
+            values = as_numbers(row[span], table.delimiter == ";")
+            if not (values.min() >= 0 and values.max() <= 255):
+                at = int(np.argmax(~((values >= 0) & (values <= 255))))
+                raise ValueError(f"pixel {at + 1} is {row[span][at]!r:.20}. Write 0 to 255.")
+            whole = values.astype(np.uint8)
+            pixels = (whole if np.array_equal(whole, values) else as_bytes(values)).reshape(shape)
+            label = table.name(row, "label")
+            if emnist:
+                pixels, label = pixels.T, emnist.get(label or "", label)
+            yield Sample(f"line {number}", pixels, label, table.name(row, "writer"))
+        except ValueError as error:
+            source.reject(error, f"line {number}")
+
+
+def _named_pixels(table: Table) -> tuple[slice, tuple[int, int]]:
+    """Where the header has the pixels, and the shape that they make."""
+    at = [i for i, title in enumerate(table.titles) if PIXEL.fullmatch(title) or title.isdecimal()]
+    if not at or at[-1] - at[0] + 1 != len(at):
+        raise ValueError("the pixels' columns are not side by side. Move the others to the front.")
+    if "label" not in table.columns and at[0] == 0 and math.isqrt(len(at)) ** 2 == len(at) - 1:
+        table.columns["label"] = at.pop(0)
+    corner = re.fullmatch(r"([0-9]+)x([0-9]+)", table.titles[at[-1]])
+    stated = corner and int(corner[1]) * int(corner[2]) == len(at)
+    shape = (int(corner[1]), int(corner[2])) if corner and stated else square(len(at))
+    return slice(at[0], at[-1] + 1), shape
+
+
+def _bare_pixels(table: Table, first: Rows) -> tuple[slice, tuple[int, int]]:
+    """The same without a header. A corner pixel hardly varies, and a label does."""
+    if not table.header[-1]:
+        table.header = table.header[:-1]
+    width, table.columns = len(table.header), {}
+    if math.isqrt(width) ** 2 == width:
+        return slice(0, width), square(width)
+    front, back = ({row[i] for _, row in first if len(row) >= width} for i in (0, width - 1))
+    last = front <= {"0", "0.0", "255"} and len(front) == 1 and len(back) > 1 and width <= 257
+    table.columns["label"] = width - 1 if last else 0
+    return slice(0, width - 1) if last else slice(1, width), square(width - 1)
+
+
+def _read_points(table: Table) -> Iterator[Sample]:
+    source, columns, rows = table.source, table.columns, table.rows()
+    first = list(islice(rows, 100))
+    if (at := columns.get("sample")) is not None and table.titles[at] == "id":
+        ids = [row[at] for _, row in first if len(row) > at]
+        if len(set(ids)) == len(ids):
+            del columns["sample"]  # It numbers the points.
+    keys = [columns[name] for name in ("sample", "label", "writer") if name in columns]
+    pick, width, seen = itemgetter(*keys or [slice(0)]), max(keys, default=-1), set()
+
+    def key(numbered: tuple[int, list[str]]) -> object:
+        row = numbered[1]
+        return pick(row if len(row) > width else row + [""] * (width + 1))
+
+    for identity, group in groupby(chain(first, rows), key):
+        run = list(islice(group, _limits.POINTS + 1))
+        try:
+            if "sample" in columns:
+                if identity in seen:
+                    raise _RowError("this sample has rows further up. Sort by sample.", run[0][0])
+                seen.add(identity)
+            yield from _samples(table, run)
+        except _RowError as error:
+            source.reject(error.args[0], f"line {error.args[1]}")
+
+
+class _RowError(ValueError):
+    """A cause, and the number of its line."""
+
+
+def _numbers(table: Table, run: Rows, column: str) -> Floats:
+    at, comma = table.columns[column], table.delimiter == ";"
+    try:
+        numbers = as_numbers([row[at] for _, row in run], comma)
+    except ValueError as error:
+        if len(run) == 1:
+            raise _RowError(f"in column {table.header[at]!r:.40}, {error}", run[0][0]) from error
+        numbers = np.concatenate([_numbers(table, [numbered], column) for numbered in run])
+    if column != "t" and not np.isfinite(numbers).all():
+        number, row = run[int(np.argmin(np.isfinite(numbers)))]
+        raise _RowError(f"{column} is {row[at]!r:.40}. Write a finite number.", number)
+    return numbers
+
+
+def _samples(table: Table, run: Rows) -> Iterator[Sample]:
+    """The samples in rows that have the same label, writer and sample."""
+    columns = table.columns
+    for number, row in run:
+        if len(row) != len(table.header):
+            try:
+                table.check_width(row)
+            except ValueError as error:
+                raise _RowError(error, number) from error
+    if len(run) > _limits.POINTS:
+        raise _RowError(f"the sample has over {_limits.POINTS:,} points. Split it.", run[0][0])
+    points = np.full((len(run), 3), np.nan)
+    for axis, name in enumerate("xyt"):
+        if name in columns:
+            points[:, axis] = _numbers(table, run, name)
+    lifts, starts = np.zeros(len(run) - 1, bool), np.zeros(len(run) - 1, bool)
+    down = np.ones(len(run), bool)
+    if "stroke" in columns:
+        strokes = [row[columns["stroke"]] for _, row in run]
+        lifts |= np.array([a != b for a, b in pairwise(strokes)], bool)
+    if "lift" in columns:
+        lifts |= _numbers(table, run, "lift")[:-1] != 0
+    if "down" in columns:
+        down = _numbers(table, run, "down") != 0
+        lifts |= ~down[:-1]
+    if "sample" not in columns and (counter := {"stroke", "point"} & columns.keys()):
+        # Without ids, a count that starts again starts a sample.
+        starts = np.diff(_numbers(table, run, max(counter))) < 0
+    stroke_of = np.concatenate([[0], np.cumsum(lifts)])
+    for a, b in pairwise([0, *(np.flatnonzero(starts) + 1).tolist(), len(run)]):
+        number, row = run[a]
+        lengths = np.bincount(stroke_of[a:b][down[a:b]] - stroke_of[a])
+        ink = Ink(points[a:b][down[a:b]], lengths[lengths > 0].tolist())
+        label, writer, name = (table.name(row, key) for key in ("label", "writer", "sample"))
+        yield Sample(f"line {number}", ink, label, writer, None, is_synthetic(name))
