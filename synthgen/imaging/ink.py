@@ -25,10 +25,10 @@ def reduced(image: Pixels, side: int = WORKING_SIDE) -> Pixels:
     return np.asarray(cv2.resize(image, None, fx=fx, fy=fy, interpolation=cv2.INTER_AREA))
 
 
-def sharp_edges(image: Pixels) -> Mask:
+def _sharp_edges(image: Pixels) -> Mask:
     """Where the grey level bends most: along the ink, and seldom along a shadow."""
     bends = _bends(_smoothed(image))
-    return np.asarray(bends > max(0.4 * _peak(bends), 8 * float(np.median(bends[::3, ::3]))))
+    return np.asarray(bends > max(0.15 * _peak(bends), 8 * float(np.median(bends[::3, ::3]))))
 
 
 def find_ink(image: Pixels) -> Cover:
@@ -74,13 +74,16 @@ def _closed(image: Pixels, width: int, *, beyond: bool = True) -> Pixels:
     """
     pad = width // 2 if beyond else 0
     padded = cv2.copyMakeBorder(image, pad, pad, pad, pad, cv2.BORDER_REPLICATE)
-    closed = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, np.ones((width | 1, width | 1), np.uint8))
+    # A disc follows a shadow further into its corners, but only a square is quick when large.
+    shape = cv2.MORPH_ELLIPSE if 8 < width < 16 else cv2.MORPH_RECT
+    element = cv2.getStructuringElement(shape, (width | 1, width | 1))
+    closed = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, element)
     return np.asarray(closed[pad : pad + image.shape[0], pad : pad + image.shape[1]])
 
 
 def _ink_width(image: Pixels) -> int:
     """A width that covers the ink, and no more of the shadows than it must."""
-    edges, widest = sharp_edges(image), max(3, max(image.shape) // 2)
+    edges, widest = _sharp_edges(image), max(3, max(image.shape) // 2)
     smooth = _smoothed(image)
     whole = _bends(smooth)[edges]
 
@@ -101,7 +104,7 @@ def _darkness(image: Pixels, paper: Pixels) -> tuple[Cover, float]:
     level = min(level, taken.max() / 3)
     taken = np.maximum(taken - level, 0)
     peak = _peak(taken)
-    return taken, peak if peak > max(FAINTEST, 4 * (level - low)) else 0.0
+    return taken, peak if peak > np.clip(4 * (level - low), FAINTEST, 0.25) else 0.0
 
 
 def _cover(image: Pixels) -> Cover:
@@ -118,7 +121,7 @@ def _cover(image: Pixels) -> Cover:
     # A tight crop, where ink along the border has passed for shadow.
     along, deepest = _darkness(smooth, _closed(smooth, max(rows, columns), beyond=False))
     solid = cv2.dilate((along > 0.6 * deepest).view(np.uint8), SQUARE)
-    if not (width or sharp_edges(image).any()):
+    if not (width or deepest > 0.55 or _sharp_edges(image).any()):
         return cover
     return _character(np.maximum(taken, along * solid), deepest)
 
@@ -137,6 +140,6 @@ def _character(taken: Cover, peak: float) -> Cover:
     gaps = np.maximum(starts - last, first - ends) / (last - first).max()
     pen = pen_width(parts == mass.argmax())
     dots = (mass > 0) & (stats[:, cv2.CC_STAT_AREA] >= 0.5 * pen**2)
-    kept = large | (dots & (gaps[:, 0] < 0.35) & (gaps[:, 1] < 0.9))
+    kept = large | (dots & (gaps[:, 0] < 0.35) & (gaps[:, 1] < 1.5))
     near = cv2.dilate(kept.view(np.uint8)[parts], SQUARE)
     return np.asarray(np.minimum(1.2 * cover, 1) * (near & (cover > 0.1)), np.float32)

@@ -26,17 +26,19 @@ def leanings(pixels: Pixels) -> Floats:
 
 
 def leaning(image: Pixels) -> float:
-    """For one photo or scan in any light: on which side of the paper its sharp edges lie."""
+    """For one photo or scan in any light: on which side of the paper its edges lie."""
     import cv2
 
-    from synthgen.imaging.ink import reduced, sharp_edges
+    from synthgen.imaging.ink import SQUARE, reduced
 
     image = reduced(image)
-    if np.ptp(border(image[None])) == 0:
-        return float(leanings(image[None])[0])
+    plain = float(leanings(image[None])[0])
+    if np.ptp(border(image[None])) == 0 or (abs(plain) == 1 and max(image.shape) <= 48):
+        return plain
     small = reduced(image, 48)
     paper = cv2.resize(cv2.medianBlur(small, max(small.shape) // 2 | 1), image.shape[::-1])
-    edges = sharp_edges(image)
+    steps = cv2.morphologyEx(cv2.blur(image, (3, 3)), cv2.MORPH_GRADIENT, SQUARE)
+    edges = steps > max(0.3 * steps.max(), 3 * np.median(steps[::3, ::3]))
     away = image[edges].astype(np.float32) - paper[edges]
     side = float((away * np.abs(away)).sum() / max(1, (away**2).sum()))
     if abs(side) > 0.9 and border(edges[None]).mean() < 0.02:
