@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from synthgen.dataset import Column, Dataset
+from synthgen.dataset import Column, Dataset, Raw
 from synthgen.engine.chunk import Chunk, Maker
 from synthgen.engine.executor import in_order, threads
 from synthgen.engine.preparation import Preparation
@@ -17,7 +17,7 @@ from synthgen.engine.stations import Station
 from synthgen.errors import InputError, RecipeError, log, some
 from synthgen.labels import LabelMap
 from synthgen.recipe import Recipe
-from synthgen.samples import Images, Ints, Mask, Samples, Strokes, offsets
+from synthgen.samples import Ints, Mask, Samples, Strokes, offsets
 from synthgen.strategies.base import Originals
 
 # A chunk holds a few megabytes, whatever the samples' size. Changing these changes the output.
@@ -135,7 +135,7 @@ class Plan:
             np.sort(finished.digests()),
             self._may_repeat(start),
             self._group_name,
-            min(_chunk_size(start), _chunk_size(finished)),
+            min(chunk_size(start), chunk_size(finished)),
         )
 
     @cached_property
@@ -179,9 +179,10 @@ class Plan:
         return router
 
 
-def _chunk_size(samples: Samples) -> int:
-    if isinstance(samples, Images):
-        fitting = CHUNK_PIXELS // samples.rows.shape[1]
-    else:
+def chunk_size(samples: Raw) -> int:
+    """How many samples like these make a chunk."""
+    if isinstance(samples, Strokes):
         fitting = CHUNK_POINTS * len(samples) // len(samples.points)
+    else:
+        fitting = CHUNK_PIXELS // samples[0].size
     return max(16, min(CHUNK_SAMPLES, fitting))
