@@ -148,13 +148,13 @@ def _stream(order: Order, how: How) -> Summary:
         raise UsageError(f"{cause}. Give a folder, or one of these formats: {able}.")
     if len(work.runs) > 1 or work.shard_size or order.manifest.parts:
         raise UsageError("a pipe holds one file: no test split, shards or split_by. Give a folder.")
-    if work.writer.binary and sys.stdout.isatty():
-        raise UsageError(f"{work.format} is binary. Send it to a file or a pipe, not a terminal.")
     with closing(_results(order, how)) as results:
         for result in results:
             tally.update(result.tally)
-            for batch in result.batches:
-                sys.stdout.buffer.writelines(batch.pieces.values())
+            pieces = [piece for batch in result.batches for piece in batch.pieces.values()]
+            if sys.stdout.isatty() and any(b"\0" in bytes(piece) for piece in pieces):
+                raise UsageError(f"{work.format} is binary. Send it to a pipe, not to a terminal.")
+            sys.stdout.buffer.writelines(pieces)
             sys.stdout.buffer.flush()
     manifest = order.tallied("", tally)
     _warn("standard output", None, manifest)

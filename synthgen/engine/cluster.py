@@ -50,7 +50,9 @@ def cluster(order: Order, address: str) -> Iterator[Executor[Task, Result]]:
             _compare(worker, ours, found)
         with warnings.catch_warnings(action="ignore"):
             # A task's result, unlike scattered data, outlives the workers that hold it.
-            parcel = client.submit(bytes, pickle.dumps(order.work), key=f"work-{order.manifest.key}")
+            parcel = client.submit(
+                bytes, pickle.dumps(order.work), key=f"work-{order.manifest.key}"
+            )
         yield Executor(start, 2 * sum(client.nthreads().values()))
 
 
@@ -82,5 +84,7 @@ def _do(parcel: bytes, task: Task, plugins: Sequence[str], ours: dict[str, str])
     """On a worker, which may have joined since the others were compared."""
     _compare("a worker", ours, fingerprint(plugins))
     result = _unpack(parcel).do(task)
-    batches = [b._replace(pieces={n: bytes(d) for n, d in b.pieces.items()}) for b in result.batches]
+    batches = [
+        b._replace(pieces={n: bytes(d) for n, d in b.pieces.items()}) for b in result.batches
+    ]
     return result._replace(batches=batches)

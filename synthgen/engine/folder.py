@@ -26,7 +26,9 @@ class Folder:
         self.path = Path(os.path.realpath(Path(name).expanduser()))
         if Path.cwd().is_relative_to(self.path) or self.path.is_mount():
             cause = "the working directory and mount points cannot be swapped for a new build"
-            raise UsageError(f"{name}: {cause}. Give a folder inside, such as {Path(name, 'data')}.")
+            raise UsageError(
+                f"{name}: {cause}. Give a folder inside, such as {Path(name, 'data')}."
+            )
         self.stage = self.path.with_name(f".{self.path.name}.synthgen-stage")
         self._ready, self._old = self.stage / "ready", self.stage / "old"
 

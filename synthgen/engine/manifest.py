@@ -151,7 +151,9 @@ class Manifest(Record):
     @classmethod
     def read(cls, folder: Path) -> Self:
         if (manifest := cls.find(folder)) is None:
-            raise InputError(f"{folder}: no readable {MANIFEST}. Give a folder that synthgen wrote.")
+            raise InputError(
+                f"{folder}: no readable {MANIFEST}. Give a folder that synthgen wrote."
+            )
         return manifest
 
     def write(self, folder: Path) -> None:

@@ -86,7 +86,9 @@ def order_synthesis(job: Job) -> Order:
         [type(strategy) for _, strategy in leaves],
         folders,
         recipe=recipe.to_dict(),
-        branches=[Share(step=s.place, use=s.name, samples=0, share=0, rejected=0) for s, _ in leaves],
+        branches=[
+            Share(step=s.place, use=s.name, samples=0, share=0, rejected=0) for s, _ in leaves
+        ],
         files={str(path): file_digest(path) for path in files if path.is_file()},
     )
 

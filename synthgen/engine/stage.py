@@ -131,7 +131,9 @@ class Stage:
     def _write_whole(self, prefix: str, name: str, data: bytes | memoryview) -> None:
         path = self._place(prefix + name)
         size = path.write_bytes(data)
-        self._list(prefix, File(name, size, hashlib.sha256(data).hexdigest(), path.stat().st_mtime_ns))
+        self._list(
+            prefix, File(name, size, hashlib.sha256(data).hexdigest(), path.stat().st_mtime_ns)
+        )
 
     def _list(self, prefix: str, file: File) -> None:
         self._append(prefix + LISTING, orjson.dumps(tuple(file)) + b"\n")

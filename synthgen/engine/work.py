@@ -133,7 +133,9 @@ class Work:
         try:
             pieces = self.writer.encode(block, start, layout)
             if not isinstance(pieces, Mapping):
-                raise TypeError(f"encode returned {type(pieces).__name__}, not {{file name: bytes}}")
+                raise TypeError(
+                    f"encode returned {type(pieces).__name__}, not {{file name: bytes}}"
+                )
             return {name: memoryview(data) for name, data in pieces.items()}
         except SynthgenError:
             raise

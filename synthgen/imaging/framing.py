@@ -25,7 +25,9 @@ def frame(image: Pixels, shape: tuple[int, int], fill: float) -> Pixels:
     height, width = (max(1, round(length * scale)) for length in cover.shape)
     method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
     fitted = cv2.resize(cover, (width, height), interpolation=method)
-    framed[:height, :width] = np.rint(fitted * (255 / np.quantile(fitted[fitted > 0], 0.9))).clip(0, 255)
+    framed[:height, :width] = np.rint(fitted * (255 / np.quantile(fitted[fitted > 0], 0.9))).clip(
+        0, 255
+    )
     raster.centre(framed[None])
     return framed
 

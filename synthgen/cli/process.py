@@ -1,0 +1,69 @@
+"""How the process ends: messages, exit statuses and signals."""
+
+import io
+import logging
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+
+from synthgen.errors import SynthgenError, log, printable
+
+
+class _Warnings(logging.Handler):
+    """Prints each warning once."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self._seen: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if (message := record.getMessage()) not in self._seen:
+            self._seen.add(message)
+            say(f"synthgen: warning: {message}")
+
+
+def say(message: str) -> None:
+    """Print to standard error."""
+    print("\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+
+
+def _stop_on_signals() -> None:
+    """End at once, even inside a kernel. That is safe: a build survives a kill at any moment."""
+    reader, writer = os.pipe()
+    os.set_blocking(writer, False)
+    signal.set_wakeup_fd(writer)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda number, frame: os._exit(128 + number))
+    threading.Thread(target=lambda: os._exit(128 + os.read(reader, 1)[0]), daemon=True).start()
+
+
+def run(command: Callable[[], object]) -> None:
+    # Our own threads use the cores; a pool of NumPy's would only slow the start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    _stop_on_signals()
+    log.addHandler(_Warnings())
+    try:
+        try:
+            command()
+        finally:
+            sys.stdout.flush()
+    except SystemExit as stop:
+        # Typer answers a closed pipe with status 1. Shells expect that of SIGPIPE.
+        if isinstance(stop.__context__, BrokenPipeError):
+            os._exit(128 + signal.SIGPIPE)
+        raise
+    except BrokenPipeError:
+        os._exit(128 + signal.SIGPIPE)
+    except SynthgenError as error:
+        say(f"synthgen: {error}")
+        sys.exit(error.status)
+    except MemoryError:
+        say("synthgen: out of memory. Use --take, or fewer --jobs.")
+        sys.exit(1)
+    except OSError as error:
+        say(f"synthgen: {error.filename or 'standard output'}: {error.strerror or error}.")
+        os._exit(1)
