@@ -75,7 +75,7 @@ def _closed(image: Pixels, width: int, *, beyond: bool = True) -> Pixels:
     pad = width // 2 if beyond else 0
     padded = cv2.copyMakeBorder(image, pad, pad, pad, pad, cv2.BORDER_REPLICATE)
     # A disc follows a shadow further into its corners, but only a square is quick when large.
-    shape = cv2.MORPH_ELLIPSE if 8 < width < 16 else cv2.MORPH_RECT
+    shape = cv2.MORPH_ELLIPSE if 8 < width < 21 else cv2.MORPH_RECT
     element = cv2.getStructuringElement(shape, (width | 1, width | 1))
     closed = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, element)
     return np.asarray(closed[pad : pad + image.shape[0], pad : pad + image.shape[1]])
@@ -91,9 +91,9 @@ def _ink_width(image: Pixels) -> int:
         return float((whole**2 - _bends(_closed(smooth, width))[edges] ** 2).sum())
 
     width, enough = max(3, widest // 64), 0.8 * erased(widest)
-    while 3 * width < widest and erased(width) < enough:
+    while 2.5 * width < widest and erased(width) < enough:
         width *= 2
-    return min(3 * width, widest)
+    return min(int(2.5 * width), widest)
 
 
 def _darkness(image: Pixels, paper: Pixels) -> tuple[Cover, float]:
