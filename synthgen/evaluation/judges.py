@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from synthgen.evaluation.features import Features, hog, trajectory
@@ -18,11 +19,20 @@ class Judge:
 
     def predict(self, train: Features, labels: Ints, test: Features) -> Ints:
         """Learn from `train`, and name the class of each row of `test`."""
-        with warnings.catch_warnings():
+        classifier = self.classifier()
+        # One thread, so that sums and answers are the same however many cores there are.
+        with _thread_pools().limit(limits=1), warnings.catch_warnings():
             # scikit-learn remarks on tiny training sets, which are the point here.
             warnings.simplefilter("ignore", UserWarning)
-            guesses: Ints = self.classifier().fit(train, labels).predict(test)
+            guesses: Ints = classifier.fit(train, labels).predict(test)
         return guesses
+
+
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def _linear_svm(cost: float) -> Any:
