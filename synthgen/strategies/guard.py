@@ -2,14 +2,18 @@
 
 from typing import ClassVar
 
+import numpy as np
 from pydantic import Field
 
 from synthgen.samples import Samples
 from synthgen.strategies._nearest import Index
 from synthgen.strategies.base import Draw, Originals, Outcome, Strategy
 
-NEGLIGIBLE = 64
-"""Half a level in each byte of a descriptor: rounding, which tells no two classes apart."""
+ALIKE = 256
+"""The least lead that counts: about a third of the distance between two tries at one character.
+
+By the triangle inequality, an original this near a sample's parent can never get it dropped.
+"""
 
 
 class Guard(Strategy):
@@ -37,4 +41,4 @@ class Guard(Strategy):
 
     def apply(self, samples: Samples, draw: Draw[Samples]) -> Outcome:
         own, other = draw.prepared.distances(samples, draw.parents)
-        return Outcome(samples, other + NEGLIGIBLE < (1 - self.margin) * own)
+        return Outcome(samples, own - other > np.maximum(self.margin * own, ALIKE))

@@ -18,7 +18,8 @@ class Lognormal(StrokeStrategy):
 
     Each original's velocity is fitted as a sum of lognormal impulses, whose size, timing and
     direction are then varied. What the fit misses is added back, so a poor fit does no harm.
-    Without times, the speed is taken from the curvature. Dots, times and the number of points stay.
+    Without times, the speed is taken from the curvature. Dots, times and the number of points stay,
+    so a character of dots alone needs another step.
     """
 
     needs_originals: ClassVar[bool] = True
@@ -27,16 +28,16 @@ class Lognormal(StrokeStrategy):
         (0.15, 0.15), description="Deviation of the logarithm of an impulse's length, D."
     )
     onset: Deviation = Field(
-        (0.2, 0.2), description="Deviation of an impulse's start, t0, in its own widths in time."
+        (0.4, 0.4), description="Deviation of an impulse's start, t0, in its own widths in time."
     )
     delay: Deviation = Field(
         (0.1, 0.1), description="Deviation of an impulse's log delay, μ, as a share of its σ."
     )
     spread: Deviation = Field(
-        (0.1, 0.1), description="Deviation of the logarithm of an impulse's response time, σ."
+        (0.25, 0.25), description="Deviation of the logarithm of an impulse's response time, σ."
     )
     angle: Deviation = Field(
-        (0.1, 0.1), description="Deviation of an impulse's first and last headings, in radians."
+        (0.05, 0.05), description="Deviation of an impulse's first and last headings, in radians."
     )
     decibels: float = Field(
         25,
