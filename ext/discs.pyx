@@ -11,8 +11,8 @@ TRAIT_COUNT = TRAITS
 
 cdef int[8] EAST = [1, 0, -1, 0, 1, -1, -1, 1]
 cdef int[8] SOUTH = [0, 1, 0, -1, 1, 1, -1, -1]
-cdef int ROUNDS = 5
-cdef float SHARPEST = 0.25, SMALLEST = 0.45
+cdef int ROUNDS = 4
+cdef float SHARPEST = 0.25, SOFTEST = 8, SMALLEST = 0.45  # edges and radii, in pixels
 
 
 def binarise(const uint8_t[:, :, ::1] pixels, float[:, ::1] traits, uint8_t[:, :, ::1] masks):
@@ -45,7 +45,7 @@ def binarise(const uint8_t[:, :, ::1] pixels, float[:, ::1] traits, uint8_t[:, :
             for x in range(ink // 10, ink):
                 grey += <float>levels[x] * x * (ink - x)
             traits[i, INK] = ink
-            traits[i, EDGE] = max(6 * grey / (ink * max(outline, 1)), SHARPEST)
+            traits[i, EDGE] = min(max(6 * grey / (ink * max(outline, 1)), SHARPEST), SOFTEST)
             limit = <int>(4 * SOLID * ink)
             for y in range(2 * height - 1):
                 pair = pixels[i, y // 2, 0] + pixels[i, (y + 1) // 2, 0]
@@ -99,13 +99,16 @@ def trace(const uint8_t[:, :, ::1] skeletons, int32_t[:, ::1] nodes, int32_t[:, 
             node += count
 
 
-cdef inline int depth_in(const uint8_t[:, :, ::1] masks, Py_ssize_t i, int x, int y) noexcept nogil:
-    """Steps to the nearest paper, straight across or down."""
-    cdef int steps = 1
-    while (on(masks, i, x + steps, y) and on(masks, i, x - steps, y)
-           and on(masks, i, x, y + steps) and on(masks, i, x, y - steps)):
-        steps += 1
-    return steps
+cdef float depth_in(const uint8_t[:, :, ::1] masks, Py_ssize_t i, int x, int y) noexcept nogil:
+    """The distance from a node to the nearest paper, found in ever wider square rings."""
+    cdef int ring = 1, k, least = 1 << 30
+    while ring * ring < least:
+        for k in range(-ring, ring):
+            if not (on(masks, i, x + k, y - ring) and on(masks, i, x + ring, y + k)
+                    and on(masks, i, x - k, y + ring) and on(masks, i, x - ring, y - k)):
+                least = min(least, ring * ring + k * k)
+        ring += 1
+    return sqrtf(least)
 
 
 cdef void pull(Canvas canvas, const uint8_t[:, :, ::1] pixels, Py_ssize_t i, float ink, float edge,
@@ -166,6 +169,8 @@ def fit(const uint8_t[:, :, ::1] pixels, const uint8_t[:, :, ::1] masks,
                     gain = max(edge, <float>0.7) / (pooled[p - first, 3] + 1)
                     for k in range(3):
                         discs[p, k] += gain * pooled[p - first, k]
+                    discs[p, 0] = min(max(discs[p, 0], -1), canvas.width)
+                    discs[p, 1] = min(max(discs[p, 1], -1), canvas.height)
                     discs[p, 2] = max(discs[p, 2], SMALLEST)
             frame = frame_of(discs, first, end)
             traits[i, PEN], traits[i, SIZE] = frame.pen, frame.size

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from synthgen._ext import crossing
-from synthgen.samples import Images
+from synthgen.samples import Images, Mask
 from synthgen.strategies.base import Draw, ImageStrategy, Originals, Outcome, Range, Within
 from synthgen.strategies.images._discs import Skeletons
 
@@ -30,7 +30,7 @@ class Crossover(ImageStrategy):
         0.2, gt=0, le=1, description="How far apart two fragments may lie and still match."
     )
     novelty: float = Field(
-        0.02,
+        0.01,
         ge=0,
         le=0.2,
         description="The mean distance from either parent's skeleton that a child should reach.",
@@ -38,25 +38,32 @@ class Crossover(ImageStrategy):
     pen: Annotated[Range, Within(0, 1)] = Field(
         (0, 1), description="The child's pen: 0 is the first parent's and 1 the second's."
     )
+    framing: float = Field(
+        1,
+        ge=0,
+        le=1,
+        description="1 gives the child a size and a place between its parents'; 0 leaves it as it "
+        "lay over the first.",
+    )
 
     def prepare(self, originals: Originals[Images]) -> Skeletons:
         return Skeletons.of(originals.samples)
 
+    def serves(self, originals: Originals[Images], prepared: Skeletons) -> Mask:
+        """A blank image is no partner. A class of nothing but blanks is left to repeat."""
+        inked = np.add.reduceat(np.diff(prepared.starts) > 0, originals.offsets[:-1])
+        return np.asarray(super().serves(originals, prepared) & (inked != 1))
+
     def apply(self, samples: Images, draw: Draw[Images]) -> Outcome:
-        steps = int(self.offset / self.gap + 1e-6)
-        breeder = crossing.Breeder(
-            draw.prepared, samples.shape, steps, self.gap, self.dilation, self.novelty
-        )
         children = np.zeros_like(samples.pixels)
         partners = np.empty(len(draw), np.int64)
         groups, starts = draw.groups, draw.originals.offsets
-        breeder.breed(
+        crossing.Breeder(self, draw.prepared, samples.shape, draw.rng.integers(1 << 63)).breed(
             draw.parents,
             starts[groups],
             starts[groups + 1],
             draw.uniform(self.pen),
             draw.uniform((0, 1)),
-            draw.rng.integers(1 << 63),
             children,
             partners,
         )
