@@ -12,10 +12,13 @@ from setuptools import Extension, find_packages, setup
 CHECKED = os.environ.get("SYNTHGEN_CHECKED") == "1"
 # NaN marks a missing time, so no flag may assume finite numbers.
 FLAGS = ["-O3", "-g0", "-fno-math-errno", "-fno-trapping-math", "-fno-wrapv"]
-SHARED = sorted(str(path) for path in Path("ext").glob("*.px[di]"))
+INCLUDED = sorted(str(path) for path in Path("ext").glob("*.px[di]"))
+BUILD = "build/checked" if CHECKED else "build/cython"
+# Cython's memoryview support is compiled once, into this module, and not into every kernel.
+RUNTIME = "synthgen._ext._runtime"
 
 kernels = [
-    Extension(f"synthgen._ext.{path.stem}", [str(path)], depends=SHARED, extra_compile_args=FLAGS)
+    Extension(f"synthgen._ext.{path.stem}", [str(path)], depends=INCLUDED, extra_compile_args=FLAGS)
     for path in sorted(Path("ext").glob("*.pyx"))
 ]
 
@@ -26,8 +29,9 @@ setup(
     include_package_data=False,
     options={"build_ext": {"parallel": os.cpu_count()}},
     ext_modules=cythonize(
-        kernels,
-        build_dir="build/checked" if CHECKED else "build/cython",
+        [Extension(RUNTIME, ["_runtime.c"], extra_compile_args=FLAGS), *kernels],
+        build_dir=BUILD,
+        shared_utility_qualified_name=RUNTIME,
         include_path=["ext"],
         quiet=True,
         compiler_directives={

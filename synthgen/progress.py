@@ -9,7 +9,7 @@ from contextlib import contextmanager
 def progress_bar(
     wanted: bool, total: int | None, unit: str, done: int = 0
 ) -> Iterator[Callable[[int], object]]:
-    """Yield the call that counts progress. The bar shows if it is wanted, and only on a terminal."""
+    """Yield the call that counts progress. A wanted bar shows, but only on a terminal."""
     if not (wanted and sys.stderr.isatty()):
         yield lambda count: None
         return

@@ -165,7 +165,7 @@ class Manifest(Record):
         return LabelMap.from_json(self.labels)
 
     def all_files(self, folder: Path, quick: bool = False) -> Iterator[File]:
-        """Every file that we wrote. If `quick`, listed files count only once a folder has changed."""
+        """Every file that we wrote. If `quick`, listed ones only where a folder changed."""
         for file in self._own_files(folder, quick):
             if PurePosixPath(file.name).is_absolute() or ".." in file.name.split("/"):
                 raise InputError(f"{folder / MANIFEST}: {file.name!r} lies outside the folder.")

@@ -89,7 +89,7 @@ class Plan:
         return Dataset(samples, labels, writers, synthetic=True), chunk
 
     def included(self, groups: range) -> tuple[Dataset, Ints]:
-        """The originals that follow the synthetic samples, interleaved, and their rows in `real`."""
+        """The originals that follow the synthetic ones, interleaved, and their rows in `real`."""
         rows = np.arange(self.offsets[groups.start], self.offsets[groups.stop])
         if not self.recipe.output.include_originals:
             rows = rows[:0]
