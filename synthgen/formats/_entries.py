@@ -78,6 +78,13 @@ class Output:
     format: str
     synthetic: bool
     labels: dict[str, str]
+    """By stored value."""
+    writers: dict[str, str]
+    """By subfolder."""
+
+
+def _table(stored: object) -> dict[str, str]:
+    return {key: str(value) for key, value in stored.items()} if isinstance(stored, dict) else {}
 
 
 class Entry:
@@ -115,9 +122,9 @@ class Entry:
             except (orjson.JSONDecodeError, PermissionError):
                 stored = None  # Other programs write files of this name too.
             if isinstance(stored, dict) and {"format_version", "synthetic"} <= stored.keys():
-                labels = stored.get("labels")
-                names = {k: str(v) for k, v in labels.items()} if isinstance(labels, dict) else {}
-                return Output(self, str(stored.get("format")), bool(stored["synthetic"]), names)
+                writers = {part: name for name, part in _table(stored.get("parts")).items()}
+                format_, labels = str(stored.get("format")), _table(stored.get("labels"))
+                return Output(self, format_, bool(stored["synthetic"]), labels, writers)
         return self.parent.output if self.parent else None
 
     @cached_property

@@ -118,8 +118,9 @@ class Document:
         targets, factors = self._format(context, 0) or PLAIN
         text = (trace.text or "").encode()
         check_lengths([rows := text.count(b",") + 1])
-        points = np.full((rows, 3), np.nan)
-        points = points[: parsing.trace(text, targets, points)] * factors
+        points: Floats = np.full((rows, 3), np.nan)
+        points = points[: parsing.trace(text, targets, points)]
+        points *= factors
         if offset := trace.get("timeOffset"):
             points[:, 2] += as_numbers([offset])
         return points

@@ -24,7 +24,9 @@ def _subject(name: str) -> tuple[list[str], bool]:
 
 
 def holds_labels(name: str) -> bool:
-    return "idx1" in name.lower() or not LABEL_WORDS.isdisjoint(words_of(name))
+    if rank := re.search(r"idx([13])", name.lower()):
+        return rank[1] == "1"
+    return not LABEL_WORDS.isdisjoint(words_of(name))
 
 
 def partners(source: Source) -> list[Entry]:
@@ -44,4 +46,5 @@ def partners(source: Source) -> list[Entry]:
         if not entry.is_folder and clue in entry.name.lower()
         if _subject(entry.name) == subject and holds_labels(entry.name) == wanted
     ]
-    return sorted(found, key=lambda entry: (len(entry.name), entry.name))
+    own = set(words_of(source.name))
+    return sorted(found, key=lambda e: (len(own ^ set(words_of(e.name))), len(e.name), e.name))

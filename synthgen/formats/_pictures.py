@@ -48,7 +48,7 @@ LIGHT = 160
 
 def decode(data: bytes, source: Source) -> Pixels:
     """A picture upright, in 8-bit grey, on an opaque ground, and shrunk if it is huge."""
-    from PIL import Image, ImageOps
+    from PIL import Image, ImageOps, UnidentifiedImageError
 
     if not (codec := CODECS.match(data)):
         raise ValueError(f"it is not a picture. Save it as one of: {', '.join(MAGIC)}.")
@@ -66,7 +66,7 @@ def decode(data: bytes, source: Source) -> Pixels:
             return np.asarray(grey)
     except Image.DecompressionBombError as error:
         raise ValueError(TOO_LARGE) from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise ValueError("the picture's header is damaged. Replace it.") from error
     except Exception as error:  # Pillow's decoders raise a dozen kinds.
         raise ValueError(f"the picture is damaged ({error}). Replace it.") from error
@@ -82,7 +82,8 @@ def _grey(picture: "Image") -> "Image":
     if not picture.has_transparency_data:
         return picture if picture.mode == "L" else picture.convert("L")
     grey, alpha = picture.convert("RGBA").convert("LA").split()
-    visible = np.asarray(grey)[np.asarray(alpha) > np.max(alpha) // 2]
+    opacity = np.asarray(alpha)
+    visible = np.asarray(grey)[opacity > opacity.max() // 2]
     ground = Image.new("L", grey.size, 0 if visible.size and visible.min() > LIGHT else 255)
     return Image.composite(grey, ground, alpha)
 

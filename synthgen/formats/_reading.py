@@ -12,7 +12,7 @@ from synthgen.dataset import Column, Dataset
 from synthgen.errors import InputError, UsageError, log, printable, some
 from synthgen.formats import _limits
 from synthgen.formats._entries import Disk, ZipEntry
-from synthgen.formats._names import Role, name_of_folder, suffix_of
+from synthgen.formats._names import Role, suffix_of
 from synthgen.formats._sample import Ink, Sample, as_name, gather
 from synthgen.formats._source import ReadOptions, Source, Tally, reporting
 from synthgen.formats._walk import Found, by_split, find, walk
@@ -154,9 +154,11 @@ class Reading(Iterator[Dataset]):
         origin = Origin(name, False, None)
         if output and output.format == name:
             outer = output.folder.parent
-            writer = name_of_folder(output.folder.name) if outer and outer.is_output else None
+            writer = (
+                outer.output.writers.get(output.folder.name) if outer and outer.output else None
+            )
             origin = Origin(name, output.synthetic and source.found.role != "test", writer)
-        elif output and not source.found.named:
+        elif output and not source.found.named and output.folder in source.outer_folders:
             return False  # Something that was put there later, such as a contact sheet.
         anything = False
         for item in self._reader(name).read(source):

@@ -86,7 +86,7 @@ def _match(pattern: str, disk: Disk) -> list[Found]:
     fixed = len(list(takewhile(lambda part: not glob.has_magic(part), Path(pattern).parts)))
     root = disk.entry(str(Path(*Path(pattern).parts[:fixed])))
     matches = {str(Path(match)) for match in glob.iglob(pattern, recursive=True)}  # noqa: PTH207
-    found = []
+    found: list[Found] = []
     for match in sorted(matches, key=natural):
         path = Path(match)
         repeated = str(path.parent) in matches or (

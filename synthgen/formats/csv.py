@@ -122,11 +122,11 @@ def _read_points(table: Table) -> Iterator[Sample]:
         if len(set(ids)) == len(ids):
             del columns["sample"]  # It numbers the points.
     keys = [columns[name] for name in ("sample", "label", "writer") if name in columns]
-    pick, width, seen = itemgetter(*keys or [slice(0)]), max(keys, default=-1), set()
+    pick, width, seen = itemgetter(*keys) if keys else None, max(keys, default=-1), set()
 
     def key(numbered: tuple[int, list[str]]) -> object:
         row = numbered[1]
-        return pick(row if len(row) > width else row + [""] * (width + 1))
+        return pick and pick(row if len(row) > width else row + [""] * (width + 1))
 
     for identity, group in groupby(chain(first, rows), key):
         run = list(islice(group, _limits.POINTS + 1))
@@ -191,5 +191,5 @@ def _samples(table: Table, run: Rows) -> Iterator[Sample]:
         number, row = run[a]
         lengths = np.bincount(stroke_of[a:b][down[a:b]] - stroke_of[a])
         ink = Ink(points[a:b][down[a:b]], lengths[lengths > 0].tolist())
-        label, writer, name = (table.name(row, key) for key in ("label", "writer", "sample"))
-        yield Sample(f"line {number}", ink, label, writer, None, is_synthetic(name))
+        label, writer, sample = (table.name(row, key) for key in ("label", "writer", "sample"))
+        yield Sample(f"line {number}", ink, label, writer, None, is_synthetic(sample))

@@ -126,12 +126,11 @@ def _samples(document: Document) -> Iterator[Sample]:
     """The samples at the level that was asked for, by default the innermost."""
     source, notes = document.source, _annotations(document.top)
     level = (source.options.level or "").lower()
-    if level in WHOLE_FILE:
-        groups = []
-    elif level in ("", "symbol"):
+    groups: list[Element] = []
+    if level in ("", "symbol"):
         groups, labelled = _symbols(document.top, 0)
         groups = groups if labelled or not _label(notes) else []
-    else:
+    elif level not in WHOLE_FILE:
         every = [e for top in document.top for e in top.iter() if tag(e) == "traceGroup"]
         groups = [group for group in every if _level(group) == level]
     for count, group in enumerate(groups, 1):
