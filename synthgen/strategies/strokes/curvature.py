@@ -16,7 +16,7 @@ class Curvature(StrokeStrategy):
     """Close or open loops and bends. Straight lines, cusps and lengths stay as they are."""
 
     amount: Annotated[Range, Within(-1, 1, neutral=0)] = Field(
-        (-0.15, 0.15),
+        (-0.1, 0.1),
         description="Radians added to a right-angled turn. A positive amount tightens clockwise "
         "turns and opens anticlockwise ones.",
     )
