@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from synthgen.cli import generate, recipes, strategies, verify
+from synthgen.cli import evaluate, generate, recipes, strategies, tune, verify
 from synthgen.cli.process import run
 from synthgen.version import VERSION
 
@@ -16,6 +16,8 @@ app = typer.Typer(
 )
 COMMANDS = (
     generate,
+    evaluate,
+    tune,
     verify,
     recipes,
     strategies,

@@ -11,7 +11,7 @@ from synthgen.errors import UsageError
 from synthgen.evaluation.gains import paired_gain, percent
 from synthgen.evaluation.protocols import Protocol, choose_protocol
 from synthgen.evaluation.report import NONE, Confusion, Report, Result
-from synthgen.evaluation.training import Answers, Entrant, Examiner, Progress, warnings_once
+from synthgen.evaluation.training import Answers, Entrant, Examiner, warnings_once
 from synthgen.recipe import Recipe
 from synthgen.samples import Ints
 
@@ -30,7 +30,7 @@ def evaluate(
     synthetic_only: bool = False,
     across_writers: bool = False,
     jobs: int | None = None,
-    progress: Progress | None = None,
+    progress: bool = False,
 ) -> Report:
     """Draw originals from real `data`, generate, train each judge and test it on real samples.
 
@@ -115,7 +115,7 @@ def _results(protocol: Protocol, family: dict[str, Answers], title: str) -> Iter
                     None if name == NONE else paired_gain(saved, draws, protocol.units(rows)),
                     tuple(percent(wrong[draws == draw].mean()) for draw in np.unique(draws)),
                     originals,
-                    len(np.unique(rows)),
+                    round(len(rows) / len(np.unique(draws))),
                     title,
                     _confusions(truth, guesses, protocol.data.labels.names),
                 )

@@ -23,7 +23,7 @@ class Judge:
         # One thread, so that sums and answers are the same however many cores there are.
         with _thread_pools().limit(limits=1), warnings.catch_warnings():
             # scikit-learn remarks on tiny training sets, which are the point here.
-            warnings.simplefilter("ignore", UserWarning)
+            warnings.simplefilter("ignore")
             guesses: Ints = classifier.fit(train, labels).predict(test)
         return guesses
 

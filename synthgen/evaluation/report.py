@@ -32,6 +32,7 @@ class Result:
 
     `take` is None when all samples are used; `originals` is the mean number trained on per group.
     `gain` is over the `none` row of the same `preparation`, and `errors` has each draw's error.
+    `tested` is the number of test samples in a draw.
     """
 
     recipe: str
@@ -66,7 +67,7 @@ class Report:
         tested = f"{counts[0]:,}" + f" to {counts[-1]:,}" * (len(counts) > 1)
         trained = "synthetic samples alone" if self.synthetic_only else "originals and synthetic"
         lines = [
-            f"Tested on {TESTED_ON[self.protocol]}: {tested} real samples.",
+            f"Tested on {TESTED_ON[self.protocol]}: {tested} real samples a draw.",
             f"{self.classes} classes, {self.draws} draw{'s' * (self.draws > 1)}"
             f"{', a recogniser per writer' * self.per_writer}; recipes train on {trained}.",
         ]

@@ -1,18 +1,19 @@
 """The search for the setting of a recipe's knobs that gives the least error."""
 
 import re
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from time import monotonic
 from typing import Any, Self
 
 from synthgen.errors import RecipeError, UsageError
 from synthgen.evaluation.knobs import STRONGEST, WEAKEST, Knob
 from synthgen.evaluation.protocols import Protocol
-from synthgen.evaluation.training import Entrant, Examiner, Progress
+from synthgen.evaluation.training import Entrant, Examiner
 from synthgen.evaluation.writing import as_written
+from synthgen.progress import progress_bar
 from synthgen.recipe import Recipe, load_recipe
 
 AT_ONCE = 2
@@ -48,23 +49,26 @@ class Search:
     protocol: Protocol
     examiner: Examiner
 
-    def run(self, budget: Budget, progress: Progress | None) -> tuple[Recipe, int]:
+    def run(self, budget: Budget, progress: bool) -> tuple[Recipe, int]:
         """The best recipe, which may be the starting one, and how many others were tried."""
         import optuna
 
         verbosity = optuna.logging.get_verbosity()
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         try:
-            study = self._study(budget, progress)
+            with progress_bar(
+                progress, budget.amount, "s" if budget.timed else "trials"
+            ) as advance:
+                study = self._study(budget, advance)
         finally:
             optuna.logging.set_verbosity(verbosity)
         return self._recipe(study.best_params), len(study.trials) - 1
 
-    def _study(self, budget: Budget, progress: Progress | None) -> Any:
+    def _study(self, budget: Budget, advance: Callable[[int], object]) -> Any:
         from optuna import create_study, samplers, trial
         from optuna.distributions import FloatDistribution
 
-        began = time.monotonic()
+        began = monotonic()
         strength, share = FloatDistribution(WEAKEST, STRONGEST, log=True), FloatDistribution(0, 1)
         space = {knob.key: strength if knob.role == "strength" else share for knob in self.knobs}
         sampler = samplers.TPESampler(n_startup_trials=0, seed=self.start.recipe.seed % 2**32)
@@ -73,7 +77,7 @@ class Search:
         error = self.examiner.examine(self.protocol, [self.start])[0].mistakes().mean()
         study.add_trial(trial.create_trial(params=own, distributions=space, value=error))
 
-        probes, spent, tried = self._probes(), 0.0, 0
+        probes, spent, tried = self._probes(), 0, 0
         while spent < budget.amount:
             batch = []
             for _ in range(AT_ONCE if budget.timed else min(AT_ONCE, budget.amount - tried)):
@@ -83,9 +87,9 @@ class Search:
             for asked, error in zip(batch, self._errors([t.params for t in batch]), strict=True):
                 study.tell(asked, error)
             tried += len(batch)
-            spent = time.monotonic() - began if budget.timed else tried
-            if progress:
-                progress(min(int(spent), budget.amount), budget.amount)
+            now = min(int(monotonic() - began) if budget.timed else tried, budget.amount)
+            advance(now - spent)
+            spent = now
         return study
 
     def _probes(self) -> Iterator[Callable[[Setting], Setting]]:

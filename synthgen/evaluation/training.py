@@ -1,25 +1,24 @@
 """Generate, train the judges and collect their answers, for every fold of a protocol."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from logging.handlers import BufferingHandler
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from synthgen.dataset import Dataset
 from synthgen.engine.executor import cores
 from synthgen.engine.plan import Plan
-from synthgen.errors import InputError, SynthgenError, UsageError, log, nearest
+from synthgen.errors import InputError, RunError, SynthgenError, UsageError, log, nearest
 from synthgen.evaluation.judges import JUDGES
 from synthgen.evaluation.protocols import Fold, Protocol
+from synthgen.progress import progress_bar
 from synthgen.recipe import Recipe
 from synthgen.samples import Floats, Ints, Kind, Mask, Samples
-
-Progress = Callable[[int, int], None]
-"""Is told how much is done, and of how much."""
 
 HEAVY = 3e8
 """Samples × classes in one recogniser, beyond which it takes many minutes and gigabytes."""
@@ -69,19 +68,17 @@ class Examiner:
         self,
         protocol: Protocol,
         entrants: Sequence[Entrant],
-        progress: Progress | None = None,
+        progress: bool = False,
         may_fail: bool = False,
     ) -> list[Answers]:
         """Each entrant's answers, leaving out test samples that are copies of originals."""
-        from joblib import Parallel, delayed
-
         if self.jobs is not None and self.jobs < 1:
             raise UsageError(f"jobs is {self.jobs}. Give 1 or more.")
         panels = self._panels([entrant.recipe.gives(protocol.data.kind) for entrant in entrants])
         _warn_if_heavy(protocol, entrants)
         folds, pool = protocol.folds, protocol.pool
         tasks = (
-            delayed(_mark)(
+            (
                 Entrant(_for_fold(entrant.recipe, fold), entrant.synthesis),
                 protocol.data.take(fold.originals),
                 pool.take(fold.tested),
@@ -91,20 +88,12 @@ class Examiner:
             for entrant, panel in zip(entrants, panels, strict=True)
             for fold in folds
         )
-        # Processes, because liblinear has one random generator, which threads would share.
         total = len(entrants) * len(folds)
-        workers = min(self.jobs or cores(), total)
         marks: list[Marks] = []
-        with warnings_once(), Parallel(workers, return_as="generator", max_nbytes=None) as run:
-            results = run(tasks)
-            for result in results:
+        with progress_bar(progress, total, "training sets") as advance:
+            for result in _in_workers(tasks, min(self.jobs or cores(), total), may_fail):
                 marks.append(result)
-                for record in result.warnings:
-                    log.handle(record)
-                if result.failure and not may_fail:
-                    results.throw(result.failure)
-                if progress:
-                    progress(len(marks), total)
+                advance(1)
 
         sheets = [marks[start : start + len(folds)] for start in range(0, total, len(folds))]
         rows = np.concatenate([fold.tested for fold in folds])
@@ -164,6 +153,25 @@ def report_copies(only: bool, count: int) -> None:
         )
     if count:
         log.warning("%d test samples are identical to an original, and are left out.", count)
+
+
+def _in_workers(tasks: Iterable[tuple[Any, ...]], count: int, may_fail: bool) -> Iterator[Marks]:
+    """`_mark` each task, in processes: threads would share liblinear's one random generator."""
+    from joblib import Parallel, delayed
+
+    parallel = Parallel(count, return_as="generator", max_nbytes=None)
+    results = parallel(delayed(_mark)(*task) for task in tasks)
+    try:
+        for result in results:
+            for record in result.warnings:
+                log.handle(record)
+            if result.failure and not may_fail:
+                results.throw(result.failure)
+            yield result
+    except BrokenExecutor as error:
+        raise RunError(
+            "a worker died, most likely out of memory. Use fewer --jobs or a lower --per-class."
+        ) from error
 
 
 def _for_fold(recipe: Recipe, fold: Fold) -> Recipe:

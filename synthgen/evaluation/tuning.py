@@ -17,7 +17,6 @@ from synthgen.evaluation.search import Budget, Search
 from synthgen.evaluation.training import (
     Entrant,
     Examiner,
-    Progress,
     find_copies,
     report_copies,
     warnings_once,
@@ -34,8 +33,8 @@ MOST_CHECKED = 10_000
 class Tuning:
     """`recipe` is the best one found if it is `improved`, and else the starting one.
 
-    `errors` has the error in % of `none`, `start` and `best`, as a mean over the judges, on `tested`
-    samples that the search never saw. `gain` is that of `best` over `start`.
+    `errors` has the error in % of `none`, `start` and `best`, as a mean over the judges, on
+    `tested` samples that the search never saw. `gain` is that of `best` over `start`.
     """
 
     recipe: Recipe
@@ -72,7 +71,7 @@ def tune(
     judges: Sequence[str] = (),
     synthetic_only: bool = False,
     jobs: int | None = None,
-    progress: Progress | None = None,
+    progress: bool = False,
 ) -> Tuning:
     """Tune `recipe` on real `data`, within `budget`: a number of trials, or a time such as `5m`.
 
