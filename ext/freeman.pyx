@@ -129,23 +129,26 @@ def encode(const double[:, ::1] points, const int64_t[::1] starts, const double[
             ends[n + 1] = at
 
 
-cdef void settle(double[:, ::1] out, Py_ssize_t first, Py_ssize_t last, double x, double y,
-                 const double[:, ::1] places, Py_ssize_t since, Py_ssize_t until) noexcept nogil:
-    """Finish the points after `first`: bring `last` to (x, y), smooth them, and give them times.
+cdef void settle(double[:, ::1] out, double[:, ::1] facing, Py_ssize_t first, Py_ssize_t last,
+                 const double[:, ::1] places, Py_ssize_t since, Py_ssize_t* place) noexcept nogil:
+    """Finish x from `first` to `last`, which is aligned with `place` in u, v and w.
 
-    The times are those of `places` from `since` to `until`.
+    The chain's drift from v + w - u is spread over its steps, and they are smoothed a little. They
+    face the part of w from `since` on, and take its times.
     """
-    cdef Py_ssize_t p, q, axis
-    cdef double share, before, now, clock
-    cdef double error_x = x - out[last, 0], error_y = y - out[last, 1]
+    cdef Py_ssize_t p, q, axis, until = place[2] - 1
+    cdef double way, before, now, drift
     for p in range(first + 1, last + 1):
-        share = (p - first) / <double>(last - first)
-        out[p, 0] += share * error_x
-        out[p, 1] += share * error_y
-        clock = since + share * (until - since)
-        q = <Py_ssize_t>clock
-        out[p, 2] = places[q, 2] + (clock - q) * (places[min(q + 1, until), 2] - places[q, 2])
+        way = since + (p - first) * (until - since) / <double>(last - first)
+        q = <Py_ssize_t>way
+        for axis in range(3):
+            facing[p, axis] = places[q, axis] + (way - q) * (places[q + 1, axis] - places[q, axis])
+        out[p, 2] = facing[p, 2]
     for axis in range(2):
+        drift = places[place[1], axis] + places[place[2], axis] - places[place[0], axis]
+        drift = (drift - out[last, axis]) / (last - first)
+        for p in range(first + 1, last + 1):
+            out[p, axis] += (p - first) * drift
         before = out[first, axis]
         for p in range(first + 1, last):
             now = out[p, axis]
@@ -158,23 +161,32 @@ def decode(const uint8_t[::1] symbols, const double[:, ::1] places, const int64_
            double[:, ::1] out, double[:, ::1] facing, int64_t[::1] ends):
     """Draw the x of each alignment between coded strokes 3n, 3n + 1 and 3n + 2.
 
-    `facing` gets the place in w that each point of x is aligned with.
+    `facing` gets the place in w that each point of x stands for.
     """
-    cdef Py_ssize_t n, s, column, pin, since, p, at = 0
+    cdef Py_ssize_t n, s, axis, column, stop, pin, since, p, at = 0
     cdef Py_ssize_t place[3]
     cdef Py_ssize_t following[3]
     cdef uint8_t move, symbol, code
-    cdef double dx, dy, along, across, sign, x, y
+    cdef double dx, dy, along, across, sign
     with nogil:
         ends[0] = 0
         for n in range(steps.shape[0]):
             for s in range(3):
                 place[s] = following[s] = starts[3 * n + s]
             pin, since = at, place[2]
-            out[at, 0] = places[place[1], 0] + places[place[2], 0] - places[place[0], 0]
-            out[at, 1] = places[place[1], 1] + places[place[2], 1] - places[place[0], 1]
-            out[at, 2] = places[since, 2]
-            for column in range(column_starts[n], column_starts[n + 1]):
+            for axis in range(3):
+                facing[at, axis] = out[at, axis] = places[since, axis]
+            for axis in range(2):
+                out[at, axis] += places[place[1], axis] - places[place[0], axis]
+            # A dot in w, which is a pen down and a pen up, stays a dot.
+            if starts[3 * n + 3] - since == 2:
+                at += 1
+                ends[n + 1] = at
+                continue
+            stop = column_starts[n + 1]
+            while stop > column_starts[n] and not is_direction(columns[stop - 1, 1]):
+                stop -= 1
+            for column in range(column_starts[n], stop):
                 move, symbol = columns[column, 0], columns[column, 1]
                 # What rounding to a code took from the parents' steps is in proportion too.
                 along, across = steps[n], 0
@@ -188,17 +200,19 @@ def decode(const uint8_t[::1] symbols, const double[:, ::1] places, const int64_
                         dx, dy = places[p, 0] - places[p - 1, 0], places[p, 1] - places[p - 1, 1]
                         along += sign * (dx * UNIT[code][0] + dy * UNIT[code][1] - steps[n])
                         across += sign * (dy * UNIT[code][0] - dx * UNIT[code][1])
-                # A dot in w, which is a pen down and a pen up, stays a dot.
-                if is_direction(symbol) and starts[3 * n + 3] - starts[3 * n + 2] > 2:
+                if is_direction(symbol):
                     along = max(along, steps[n] / 4)
                     at += 1
                     out[at, 0] = out[at - 1, 0] + along * UNIT[symbol][0] - across * UNIT[symbol][1]
                     out[at, 1] = out[at - 1, 1] + along * UNIT[symbol][1] + across * UNIT[symbol][0]
-                facing[at, 0], facing[at, 1] = places[place[2], 0], places[place[2], 1]
-                if column + 1 == column_starts[n + 1] or (move == 7 and symbol > PEN_UP):
-                    x = places[place[1], 0] + places[place[2], 0] - places[place[0], 0]
-                    y = places[place[1], 1] + places[place[2], 1] - places[place[0], 1]
-                    settle(out, pin, at, x, y, places, since, place[2])
+                elif move & 4 and symbols[place[2]] > PEN_UP and at > pin:
+                    settle(out, facing, pin, at, places, since, place)
                     pin, since = at, place[2]
+            if at == pin:  # x spells no step, but a line must not become a dot.
+                at += 1
+                out[at, 0], out[at, 1] = out[pin, 0], out[pin, 1]
+            for s in range(3):
+                place[s] = starts[3 * n + s + 1] - 1
+            settle(out, facing, pin, at, places, since, place)
             at += 1
             ends[n + 1] = at

@@ -71,11 +71,11 @@ class Outlines:
 def decode(codes: Codes, solutions: Solutions, steps: Floats) -> tuple[Floats, Ints, Floats]:
     """Draw each x: its points, where each stroke starts, and the place in w that each faces.
 
-    The steps that x spells are chained. Wherever u, v and w meet at an anchor, the chain's drift
-    from their real positions is spread over the steps before it, so that loops close.
+    The steps that x spells are chained. At each anchor of w, the chain's drift from the parents'
+    real positions is spread over the steps before it, so that loops close.
     """
-    points = np.empty((solutions.offsets[-1] + len(steps), 3))
-    facing, starts = np.empty((len(points), 2)), np.empty(len(steps) + 1, np.int64)
+    points, facing = np.empty((2, solutions.offsets[-1] + 2 * len(steps), 3))
+    starts = np.empty(len(steps) + 1, np.int64)
     freeman.decode(
         codes.symbols, codes.places, codes.offsets, solutions.columns, solutions.offsets, steps,
         points, facing, starts,

@@ -15,9 +15,9 @@ from synthgen.strategies.strokes._proportion import solve
 from synthgen.strategies.strokes._triples import Matcher, Neighbours
 
 # Strain is measured over at least this share of the size, so that small parts may still vary.
-SLACK = 0.2
+SLACK = 0.15
 # An x with more strain than this comes of a wrong alignment, and is rejected.
-HOPELESS = 3
+HOPELESS = 4
 
 
 @dataclass(frozen=True, eq=False)
