@@ -15,6 +15,7 @@ WIDTH = SIZE
 
 # Cells to one standard deviation of the ink, for pictures and for paths.
 cdef float IMAGE_ZOOM = 0.95, PATH_ZOOM = 1.1
+cdef double MOST_LEAN = 0.4  # A tangent.
 # Levels of a descriptor to one standard deviation of position, and to a unit heading.
 cdef float PLACE_LEVELS = 24, HEADING_LEVELS = 24
 
@@ -74,7 +75,7 @@ cdef inline void store(const float* grid, int directions, uint8_t* out) noexcept
 cdef void describe_image(const uint8_t* image, int height, int width, uint8_t* out) noexcept nogil:
     cdef float[8 * PADDED * PADDED] grid
     cdef float[8 * PADDED] row
-    cdef double mass = 1e-9, sx = 0, sy = 0, sxx = 0, syy = 0
+    cdef double mass = 1e-9, sx = 0, sy = 0, sxx = 0, syy = 0, sxy = 0, height_squares, lean
     cdef float at, share, step, start
     cdef int x, y, i, dx, dy, ink, first, last, cell
     cdef const uint8_t* here
@@ -89,13 +90,18 @@ cdef void describe_image(const uint8_t* image, int height, int width, uint8_t* o
             square += <int64_t>(here[x] * x) * x
         mass, sx, sxx = mass + ink, sx + moment, sxx + square
         sy, syy = sy + <double>ink * y, syy + <double>ink * y * y
+        sxy += <double>moment * y
+    # Undo a lean such as a hand has, but no more: a slash must not become a bar.
+    sxy, height_squares = sxy - sx * sy / mass, syy - sy * sy / mass
+    lean = min(max(sxy / (height_squares + mass), -MOST_LEAN), MOST_LEAN)
+    sxx += lean * (lean * height_squares - 2 * sxy)
     cdef Frame frame = frame_of(mass, sx, sy, sxx, syy)
     step = IMAGE_ZOOM * frame.across
-    start = -frame.x * step
     memset(grid, 0, sizeof(grid))
     for y in range(height):
         here = image + y * width
         above, below = here - width * (y > 0), here + width * (y < height - 1)
+        start = -(frame.x + lean * (y - frame.y)) * step
         memset(row, 0, sizeof(row))
         # Sobel's filter is smooth enough to be read at every other pixel.
         for x in range(y & 1, width, 2):
@@ -104,7 +110,7 @@ cdef void describe_image(const uint8_t* image, int height, int width, uint8_t* o
             dy = below[first] - above[first] + below[last] - above[last]
             dx, dy = dx + 2 * (here[last] - here[first]), dy + 2 * (below[x] - above[x])
             if dx * dx + dy * dy > FAINT * FAINT:
-                vote(row, on_grid(start + x * step), dx, dy)
+                vote(row, on_grid(start + x * step), dx, dy + <float>lean * dx)
         at = on_grid((y - frame.y) * IMAGE_ZOOM * frame.down)
         cell = <int>at
         share = at - cell
@@ -130,7 +136,7 @@ cdef inline double span(const double[:, ::1] points, Py_ssize_t p) noexcept nogi
 
 cdef void divide(const double[:, ::1] points, const int64_t* starts, Py_ssize_t strokes,
                  float* xs, float* ys, float* inked) noexcept nogil:
-    """Cut a path, with its moves in the air, into pieces of length 1, and sum the ink up to each."""
+    """Cut a path, moves in the air included, into pieces of length 1; sum the ink up to each."""
     cdef Py_ssize_t s, p, first = starts[0], k = 1
     cdef double unit = 0, way = 0, ink = 0, length, back
     cdef bint down
