@@ -1,7 +1,12 @@
 """Pictures of characters as a camera or scanner gives them, drawn here with a known truth."""
 
+import json
+
 import cv2
 import numpy as np
+
+from synthgen.dataset import Dataset
+from synthgen.formats import ReadOptions, read_blocks
 
 
 def arc(x, y, rx, ry, start=0, stop=360):
@@ -87,3 +92,51 @@ CONDITIONS = {
 def picture(shape, condition, seed=0):
     drawn, taken = CONDITIONS[condition]
     return photograph(cover(SHAPES[shape][0], **drawn), **taken, seed=seed)
+
+
+def marks_and_loops(image):
+    """How many separate marks, and how many loops, light ink makes."""
+    ink = np.pad(image > 110, 1).view(np.uint8)
+    return cv2.connectedComponents(ink)[0] - 1, cv2.connectedComponents(1 - ink, None, 4)[0] - 2
+
+
+def likeness(one, other):
+    """The correlation of two framed images, which may lie a pixel apart."""
+    padded = np.pad(one, 1).astype(np.float32)
+    return cv2.matchTemplate(padded, other.astype(np.float32), cv2.TM_CCOEFF_NORMED).max()
+
+
+def small(shape, *, page=(32, 24), **taken):
+    """A picture that is small enough to be kept as it is."""
+    return photograph(
+        cover(SHAPES[shape][0], page=page, size=16, pen=2), **{"quality": 100} | taken
+    )
+
+
+def save_classes(folder, classes, suffix=".png"):
+    """Write {label: images} as a folder per class."""
+    for label, images in classes.items():
+        (folder / label).mkdir(parents=True)
+        for number, image in enumerate(images):
+            cv2.imwrite(str(folder / label / f"{number}{suffix}"), image)
+    return folder
+
+
+def save_strokes(path, samples):
+    """Write samples as JSON Lines; one with no strokes gets those of its label's shape."""
+    lines = []
+    for number, sample in enumerate(samples):
+        if "strokes" not in sample:
+            strokes = SHAPES.get(sample.get("label"), SHAPES["4"])[0]
+            scale = (100 + number, 100)
+            sample = {
+                **sample,
+                "strokes": [np.rint(np.multiply(s, scale)).tolist() for s in strokes],
+            }
+        lines.append(json.dumps(sample) + "\n")
+    path.write_text("".join(lines))
+    return path
+
+
+def load(path, split="train"):
+    return Dataset.join(list(read_blocks([str(path)], ReadOptions(split=split))))

@@ -4,7 +4,17 @@ from typing import Annotated
 
 import typer
 
-from synthgen.cli import evaluate, generate, recipes, strategies, tune, verify
+from synthgen.cli import (
+    convert,
+    evaluate,
+    generate,
+    inspect,
+    preview,
+    recipes,
+    strategies,
+    tune,
+    verify,
+)
 from synthgen.cli.process import run
 from synthgen.version import VERSION
 
@@ -18,6 +28,9 @@ COMMANDS = (
     generate,
     evaluate,
     tune,
+    preview,
+    inspect,
+    convert,
     verify,
     recipes,
     strategies,

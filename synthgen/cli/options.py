@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from typer import BadParameter, Option
+from typer import Argument, BadParameter, Option
 
 RecipeName = Annotated[
     str | None,
@@ -16,6 +16,10 @@ RecipeName = Annotated[
 Input = Annotated[
     list[str] | None,
     Option("--input", "-i", metavar="P", help="A file, folder, zip, glob or `-`. May repeat."),
+]
+Paths = Annotated[list[str], Argument(metavar="P...", help="Files, folders, zips, globs or `-`.")]
+TestSplit = Annotated[
+    bool, Option("--test-split", help="Read the test split, where there is one beside training.")
 ]
 Test = Annotated[
     list[str] | None, Option("--test", metavar="P", help="Real test samples, prepared alike.")

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict
 
 from synthgen.dataset import Raw, Scans
-from synthgen.errors import InputError
+from synthgen.errors import InputError, log
 from synthgen.imaging import MNIST_FILL, MNIST_SIDE, paper, polarity
 from synthgen.samples import Floats, Images, Kind, Mask, Pixels, Samples, Strokes
 from synthgen.strategies import STRATEGIES
@@ -65,7 +65,7 @@ class Preparation(BaseModel):
         fits = shape is not None and (size is None or shape == (size, size))
         if treatment == "keep" and not fits:
             cause = "are of mixed sizes" if shape is None else f"are not {size}×{size}"
-            raise InputError(f"the images {cause}, so they cannot be kept. Have them framed.")
+            raise InputError(f"the images {cause}, and cannot be kept. Use input.prepare=frame.")
         small = shape is not None and max(shape) <= LARGEST_KEPT
         if treatment == "frame" or (treatment == "auto" and not (fits and small)):
             side = size or MNIST_SIDE
@@ -114,6 +114,9 @@ class Preparation(BaseModel):
         framed = np.empty((len(samples), *self.shape), np.uint8)
         for i, dark in enumerate(self._dark(samples)):
             framed[i] = frame(samples[i] if dark else ~samples[i], self.shape, self.fill)
+        if len(framed) > 1 and (blank := np.count_nonzero(~framed.any(axis=(1, 2)))):
+            message = "no ink was found in %d of %d images. Look at them with `inspect --sheet`."
+            log.warning(message, blank, len(framed))
         return Images(framed)
 
     def from_steps(self, samples: Samples) -> Samples:

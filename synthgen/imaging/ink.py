@@ -37,7 +37,7 @@ def find_ink(image: Pixels) -> Cover:
     cover = _cover(small)
     x, y, width, height = cv2.boundingRect((cover > 0).view(np.uint8))
     margin = max(width, height) // 2 + 4
-    if small is not image and width and 6 * margin < max(small.shape):
+    if width and 6 * margin < max(small.shape):
         # A small character on a large page: look again, closer.
         scale = max(image.shape) / max(small.shape)
         box = np.array([x - margin, y - margin, x + width + margin, y + height + margin])
