@@ -199,7 +199,9 @@ def options(
     take: Annotated[str, typer.Option(help="Originals of each class.")] = "1,2,4",
     draws: Annotated[int, typer.Option(help="Draws of the originals.")] = 3,
     writers: Annotated[Writers, typer.Option(help="Whose samples to use.")] = Writers.HELD_OUT,
-    across: Annotated[bool, typer.Option(help="Test on other writers than the originals'.")] = False,
+    across: Annotated[
+        bool, typer.Option(help="Test on other writers than the originals'.")
+    ] = False,
     cache: Annotated[Path | None, typer.Option(help="A folder for the baselines' results.")] = None,
 ) -> None:
     context.obj = Protocol([int(count) for count in take.split(",")], draws, writers, across, cache)

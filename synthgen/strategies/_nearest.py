@@ -19,11 +19,16 @@ BRANCHES = 16
 ROUNDS = 4
 
 
-def describe(samples: Samples) -> Descriptors:
-    """A row of bytes for each sample. Like shapes get like rows, whatever their size and place."""
+def describe(samples: Samples, blind: bool = False) -> Descriptors:
+    """A row of bytes for each sample. Like shapes get like rows, whatever their size and place.
+
+    `blind` leaves out the order and direction of strokes.
+    """
     rows = np.empty((len(samples), descriptors.WIDTH), np.uint8)
     if isinstance(samples, Strokes):
         descriptors.strokes(samples.points, samples.stroke_offsets, samples.sample_offsets, rows)
+        if blind:
+            rows[:, descriptors.WIDTH // 2 :] = 0
     else:
         descriptors.images(samples.pixels, rows)
     return rows
@@ -60,10 +65,11 @@ class Index:
     """Each sample's tree."""
     places: Ints
     """Each sample's row."""
+    blind: bool
 
     @classmethod
-    def of(cls, samples: Samples, labels: Ints, scopes: Ints) -> Self:
-        rows = describe(samples)
+    def of(cls, samples: Samples, labels: Ints, scopes: Ints, blind: bool = False) -> Self:
+        rows = describe(samples, blind)
         _, roots, sizes = np.unique(scopes, return_inverse=True, return_counts=True)
         order = np.argsort(roots, kind="stable")
         nodes = [(first, end, True) for first, end in pairwise(offsets(sizes).tolist())]
@@ -76,7 +82,7 @@ class Index:
                 nodes.extend((a, b, True) for a, b in pairwise((first + cuts).tolist()))
                 centres.append(means)
         tree = np.concatenate(centres), np.array(nodes, np.int64)
-        return cls(rows[order], labels[order], *tree, roots, np.argsort(order))
+        return cls(rows[order], labels[order], *tree, roots, np.argsort(order), blind)
 
     def distances(self, samples: Samples, parents: Ints) -> tuple[Floats, Floats]:
         """How far each sample is from its parent's class, and from any other in that scope.
@@ -85,7 +91,7 @@ class Index:
         """
         found = np.empty((len(samples), 2), np.int32)
         tree = self.rows, self.labels, self.centres, self.nodes
-        queries = describe(samples), self.roots[parents], self.places[parents]
+        queries = describe(samples, self.blind), self.roots[parents], self.places[parents]
         nearest.search(*tree, *queries, BUDGET, found)
         own, other = found.T.astype(np.float64)
         return own, other
