@@ -38,30 +38,28 @@ def command(
     Example:
       synthgen generate --input my-letters --per-class 1000 --output out/letters
     """
-    from synthgen.engine.build import How, generate
-    from synthgen.engine.job import Job
+    from synthgen.api.synthesis import write
 
-    job = Job(
-        recipe,
-        options.overrides(
-            set,
-            input=input,
-            output=output,
-            format=format,
-            per_class=per_class,
-            take=take,
-            by_writer=by_writer,
-            seed=seed,
-            test=test,
-            label=label,
-            level=level,
-            skip_invalid=skip_invalid,
-        ),
-    )
-    if json and job.settings.output.path == "-":
+    if json and output == "-":
         raise BadParameter("--json and --output - both need standard output. Choose one.")
-    summary = generate(job, How(jobs, scheduler, force, progress=True))
-    if json:
+    settings = options.overrides(
+        set,
+        input=input,
+        output=output,
+        format=format,
+        per_class=per_class,
+        take=take,
+        by_writer=by_writer,
+        seed=seed,
+        test=test,
+        label=label,
+        level=level,
+        skip_invalid=skip_invalid,
+    )
+    summary = write(
+        recipe=recipe, settings=settings, jobs=jobs, scheduler=scheduler, force=force, progress=True
+    )
+    if json and summary.path != "-":
         shown = {"kind", "format", "counts", "branches"}
         facts = summary.manifest.model_dump(include=shown)
         head = {"status": summary.status, "output": summary.path, "resumed": summary.resumed}

@@ -63,24 +63,11 @@ SkipInvalid = Annotated[
 Force = Annotated[bool, Option("--force", help="Rebuild, even if up to date or edited.")]
 Json = Annotated[bool, Option("--json", help="Print the report as JSON.")]
 
-KEYS = {
-    "input": "input.path",
-    "take": "input.take",
-    "by_writer": "input.by_writer",
-    "label": "input.label",
-    "level": "input.level",
-    "skip_invalid": "input.skip_invalid",
-    "output": "output.path",
-    "format": "output.format",
-    "per_class": "output.per_class",
-    "test": "output.test",
-    "seed": "seed",
-}
-
 
 def overrides(assignments: list[str] | None, **options: object) -> dict[str, Any]:
     """The recipe keys for `--set` and for those of the options in `KEYS` that were given."""
     from synthgen.recipe import Typed
+    from synthgen.recipe.settings import KEYS
 
     given: dict[str, Any] = {}
     for assignment in assignments or []:

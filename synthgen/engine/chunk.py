@@ -45,7 +45,8 @@ class Shelf:
         home = max(self.batches) + 1
         self.batches[home], self.homes[rows] = batch, home
         self.slots[rows] = np.arange(len(rows)) if slots is None else slots
-        self.batches = {h: self.batches[h] for h in np.flatnonzero(np.bincount(self.homes))}
+        used = np.flatnonzero(np.bincount(self.homes)).tolist()
+        self.batches = {home: self.batches[home] for home in used}
 
     def gather(self, rows: Ints) -> tuple[Ints, Samples]:
         """These rows in the order that is cheapest to fetch, and their samples."""

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import orjson
+from numpy.typing import NDArray
 
 import synthgen
 from synthgen.dataset import Dataset
@@ -71,6 +72,7 @@ class Content:
 
     def add(self, block: Dataset) -> Dataset:
         samples, update = block.samples, self._digest.update
+        arrays: list[NDArray[np.generic]]
         if isinstance(samples, Strokes):
             arrays = [samples.points, samples.stroke_offsets, samples.sample_offsets]
         elif isinstance(samples, Images):

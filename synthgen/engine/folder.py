@@ -40,7 +40,7 @@ class Folder:
         with disk.lock(self.path.with_name(f".{self.path.name}.synthgen-lock"), self.name):
             if self.stage.is_symlink() or self.stage.is_file():
                 raise UsageError(f"{self.stage}: not a folder of ours. Move it away.")
-            if self._old.exists() and self._ready.exists() and not self.path.exists():
+            if self._old.exists() and self._ready.exists() and self._is_vacant():
                 self._ready.rename(self.path)
             self._retire()
             yield
@@ -56,7 +56,7 @@ class Folder:
         if os.path.lexists(self.path) and not self.path.is_dir():
             raise UsageError(f"{self.name}: a file, but the output is a folder. Give another name.")
         manifest = Manifest.find(self.path)
-        if manifest is None and self.path.exists() and next(disk.walk(self.path), None):
+        if manifest is None and not self._is_vacant():
             raise UsageError(
                 f"{self.name}: not empty, and has no {MANIFEST} of ours, so it is never replaced. "
                 "Give a new or empty folder."
@@ -106,6 +106,9 @@ class Folder:
             self._ready.rename(self._old)
         self._retire()
         disk.remove(self.stage)
+
+    def _is_vacant(self) -> bool:
+        return not (self.path.exists() and any(self.path.iterdir()))
 
     def _carry_over(self) -> None:
         """Link the user's own files into the new build, so that they are never absent."""

@@ -137,7 +137,10 @@ def _order(
         **fields,
     )
     # Where the input and the output lie decides no byte.
-    where = {"input": {"files"}, "recipe": {"input": {"path"}, "output": {"path", "test"}}}
+    where: dict[str, Any] = {
+        "input": {"files"},
+        "recipe": {"input": {"path"}, "output": {"path", "test"}},
+    }
     deciding = orjson.dumps([manifest.model_dump(exclude=where), work.shard_size])
     manifest = manifest.model_copy(update={"key": hashlib.sha256(deciding).hexdigest()})
     inner = {f: manifest.model_copy(update={"counts": _counts(work, f)}) for f in folders.values()}

@@ -162,7 +162,7 @@ class Plan:
         router = Router(self.recipe.steps, [station.served for station in stations])
         short = {s.step.name: s for s in stations if not s.served.all()}
         needs = ", ".join(f"'{n}' needs {s.strategy.least_originals}" for n, s in short.items())
-        if barren := [self._group_name(group) for group in np.flatnonzero(~router.fertile)]:
+        if barren := [self._group_name(int(group)) for group in np.flatnonzero(~router.fertile)]:
             if not short:
                 raise RecipeError(f"{self.recipe.name}: no step changes a sample. Add one.")
             raise InputError(
@@ -174,7 +174,7 @@ class Plan:
             message = (
                 "%d of %d groups have too few usable originals (%s) and get other branches: %s."
             )
-            names = some([self._group_name(group) for group in missed])
+            names = some([self._group_name(int(group)) for group in missed])
             log.warning(message, len(missed), len(self.groups), needs, names)
         return router
 

@@ -62,7 +62,7 @@ class Stage:
         self._spent: list[str] = []
         self._syncer = ThreadPoolExecutor(1)
         self._saving: Future[None] | None = None
-        self._saved_at = time.monotonic()
+        self._saved_at = 0.0
         if not self._resume():
             self._journal.unlink(missing_ok=True)
             disk.remove(self.root)

@@ -58,7 +58,7 @@ class Station:
         if isinstance(given, Images) and isinstance(made, Images) and made.shape != given.shape:
             raise self._fault(f"returned images of shape {made.shape} for {given.shape}")
         rejected, partners = outcome.rejected, outcome.partners
-        if rejected is not None and (rejected.shape, rejected.dtype) != ((count,), bool):
+        if rejected is not None and (rejected.shape != (count,) or rejected.dtype != bool):
             raise self._fault("returned a `rejected` that is not one boolean for each sample")
         if partners is not None and partners.shape != (count, self.strategy.partners):
             raise self._fault(f"returned partners of shape {partners.shape}")

@@ -5,6 +5,21 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+KEYS = {
+    "input": "input.path",
+    "take": "input.take",
+    "by_writer": "input.by_writer",
+    "label": "input.label",
+    "level": "input.level",
+    "skip_invalid": "input.skip_invalid",
+    "output": "output.path",
+    "format": "output.format",
+    "per_class": "output.per_class",
+    "test": "output.test",
+    "seed": "seed",
+}
+"""The recipe key that each option overrides."""
+
 
 def _listed(value: object) -> object:
     paths = [value] if isinstance(value, str | os.PathLike) else value or []

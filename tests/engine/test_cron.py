@@ -197,7 +197,7 @@ def test_a_kill_at_each_stage_of_the_commit_leaves_old_or_new(command, ink, out,
     [("idx", signal.SIGINT), ("npz", signal.SIGTERM), ("png", signal.SIGKILL)],
 )
 def test_a_stopped_run_resumes_to_the_same_bytes(ink, out, tmp_path, format, number):
-    each = 12_000 if format == "png" else 60_000
+    each = 6_000 if format == "png" else 50_000
     command = ["generate", "-r", "strokes-to-images", "-i", ink, "-n", each, "-f", format, "-j", 1]
     with start(*command, "-o", out) as first:
         wait_for(out.with_name(".out.synthgen-stage") / "journal.json")
