@@ -41,7 +41,7 @@ def _progress(lengths: Floats, starts: Ints) -> Floats:
     """Twice the number of each point's stroke, plus the share of that stroke which lies behind."""
     ways, counts = _running(lengths, starts), np.diff(starts)
     totals = np.repeat(np.maximum(ways[starts[1:] - 1], 1e-12), counts)
-    return np.repeat(2.0 * np.arange(len(counts)), counts) + ways / totals
+    return np.asarray(np.repeat(2.0 * np.arange(len(counts)), counts) + ways / totals)
 
 
 def _by_curvature(samples: Strokes, lengths: Floats) -> Floats:
@@ -78,4 +78,4 @@ def clocks(samples: Strokes) -> Floats:
     ways = np.add.reduceat(lengths, starts[:-1])
     durations = np.maximum(ticks[starts[1:] - 1], 1e-12)
     bounded = np.minimum(np.clip(durations, 8 + 4 * ways, 20 + 200 * ways), 2000)
-    return ticks * np.repeat(np.where(ways > STEP, bounded / durations, 0), counts)
+    return np.asarray(ticks * np.repeat(np.where(ways > STEP, bounded / durations, 0), counts))
