@@ -67,6 +67,11 @@ def _folder_name(name: str, clashes: bool) -> str:
     return f"{folder[: LONGEST // 5]}~{sha256(name.encode()).hexdigest()[:32]}"
 
 
+def id_prefix(synthetic: bool) -> str:
+    """What comes before a sample's number in its id."""
+    return SYNTHETIC if synthetic else "sample-"
+
+
 def is_synthetic(name: object) -> bool:
     """Whether an id or a file's name is that of a synthetic sample."""
     return isinstance(name, str) and re.match(f"{SYNTHETIC}[0-9]", name) is not None

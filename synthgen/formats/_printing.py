@@ -8,6 +8,7 @@ import numpy as np
 
 from synthgen._ext import text
 from synthgen.dataset import Dataset
+from synthgen.formats._names import id_prefix
 from synthgen.samples import Images, Ints, Strokes, offsets
 
 Spelling = Callable[[str | None], str]
@@ -50,8 +51,8 @@ class Template:
     close: str = ""
     timed: tuple[str, str] = ("", "")
 
-    def print(self, block: Dataset, start: int, prefix: str, extras: Sequence[bytes] = ()) -> bytes:
-        """The block as text. {id} is `prefix` and a number; `extras` has each sample's {extra}."""
+    def print(self, block: Dataset, start: int, extras: Sequence[bytes] = ()) -> bytes:
+        """The block as text. `extras` has each sample's {extra}."""
         labels, label_spans = _spelt(block.labels.names, self.label)
         writers, writer_spans = _spelt(block.writers.names, self.writer)
         spans = np.zeros((3, len(block), 2), np.int64)
@@ -66,8 +67,9 @@ class Template:
         if isinstance(samples, Images):
             return bytes(printer.pixels(samples.rows, _compiled(self.open)))
         assert isinstance(samples, Strokes)
+        sample_id = id_prefix(block.synthetic) + CODES["number"]
         parts = tuple(
-            _compiled(part, timed=timed, id=prefix + CODES["number"])
+            _compiled(part, timed=timed, id=sample_id)
             for point, timed in zip(self.points, self.timed, strict=True)
             for part in (
                 self.open,

@@ -8,7 +8,6 @@ from typing import ClassVar, Literal
 
 from synthgen.dataset import Dataset
 from synthgen.errors import UsageError
-from synthgen.formats._names import SYNTHETIC
 from synthgen.formats._sample import Sample
 from synthgen.formats._source import Source
 from synthgen.labels import LabelMap
@@ -39,11 +38,6 @@ class Layout:
     shards: int = 1
     unlabelled: bool = False
     """Whether any sample lacks a label."""
-
-    @property
-    def prefix(self) -> str:
-        """What comes before a sample's number in its id."""
-        return SYNTHETIC if self.synthetic else "sample-"
 
     def refuse(self, characters: str, title: str) -> None:
         """Raise `UsageError` if a label or a writer has any of a class of characters."""

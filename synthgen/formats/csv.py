@@ -56,7 +56,7 @@ class Csv(Format):
             row = "{id}," + names + "{stroke},{x},{y}"
             points = (f"{row},\n", f"{row},{{t}}\n") if layout.timed else (f"{row}\n",) * 2
             template = replace(template, open="", points=points)
-        return _file(layout, template.print(block, start, layout.prefix))
+        return _file(layout, template.print(block, start))
 
 
 def _file(layout: Layout, text: bytes) -> Pieces:

@@ -89,7 +89,7 @@ class Inkml(Format):
         return _file(layout, HEAD.encode())
 
     def encode(self, block: Dataset, start: int, layout: Layout) -> Pieces:
-        return _file(layout, TEMPLATE.print(block, start, layout.prefix))
+        return _file(layout, TEMPLATE.print(block, start))
 
     def tail(self, layout: Layout) -> Pieces:
         return _file(layout, b"</ink>\n")

@@ -49,12 +49,12 @@ class Jsonl(Format):
     def encode(self, block: Dataset, start: int, layout: Layout) -> Pieces:
         name = f"{layout.stem('samples')}.jsonl"
         if not block.extras:
-            return {name: (NUMBERED if layout.synthetic else PLAIN).print(block, start, SYNTHETIC)}
+            return {name: (NUMBERED if block.synthetic else PLAIN).print(block, start)}
         extras = [
-            _members({"id": f"{SYNTHETIC}{number}", **keys} if layout.synthetic else keys)
+            _members({"id": f"{SYNTHETIC}{number}", **keys} if block.synthetic else keys)
             for number, keys in enumerate(block.extras, start)
         ]
-        return {name: PLAIN.print(block, start, SYNTHETIC, extras)}
+        return {name: PLAIN.print(block, start, extras)}
 
 
 def _members(keys: Mapping[str, Any]) -> bytes:

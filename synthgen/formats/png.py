@@ -7,7 +7,7 @@ from functools import lru_cache
 from synthgen.dataset import Dataset
 from synthgen.formats import _pictures
 from synthgen.formats._entries import Entry, Output
-from synthgen.formats._names import folder_names, is_synthetic, name_of_folder, role_of
+from synthgen.formats._names import folder_names, id_prefix, is_synthetic, name_of_folder, role_of
 from synthgen.formats._sample import Sample
 from synthgen.formats._source import Source
 from synthgen.formats.base import Format, Layout, Pieces
@@ -78,7 +78,7 @@ class Png(Format):
         folders, codes = _folders(layout.labels.names), block.labels.recode(layout.labels.names)
         pictures = zip(codes.codes.tolist(), _pictures.encode(block), strict=True)
         return {
-            f"{layout.split}/{folders[code]}{layout.prefix}{number:08}.png": picture
+            f"{layout.split}/{folders[code]}{id_prefix(block.synthetic)}{number:08}.png": picture
             for number, (code, picture) in enumerate(pictures, start)
         }
 

@@ -71,7 +71,7 @@ class Unipen(Format):
     def encode(self, block: Dataset, start: int, layout: Layout) -> Pieces:
         assert isinstance(block.samples, Strokes)
         upward = block.samples.with_points(block.samples.points * (1, -1, 1))
-        return _file(layout, TEMPLATE.print(replace(block, samples=upward), start, layout.prefix))
+        return _file(layout, TEMPLATE.print(replace(block, samples=upward), start))
 
 
 def _file(layout: Layout, text: bytes) -> Pieces:

@@ -9,7 +9,7 @@ import orjson
 from synthgen.dataset import Dataset
 from synthgen.formats import _limits, _pictures
 from synthgen.formats._entries import is_hidden, member_parts
-from synthgen.formats._names import is_synthetic, suffix_of
+from synthgen.formats._names import id_prefix, is_synthetic, suffix_of
 from synthgen.formats._sample import Sample
 from synthgen.formats._source import Source
 from synthgen.formats.base import Format, Layout, Pieces
@@ -65,7 +65,7 @@ class Webdataset(Format):
                 names["writer"] = block.writers[i]
             fields = {"cls": b"%d" % values[i], "json": orjson.dumps(names), "png": picture}
             for field, data in fields.items():
-                member = tarfile.TarInfo(f"{layout.prefix}{start + i:08}.{field}")
+                member = tarfile.TarInfo(f"{id_prefix(block.synthetic)}{start + i:08}.{field}")
                 member.size = len(data)
                 parts += [member.tobuf(tarfile.USTAR_FORMAT), data, bytes(-len(data) % BLOCK)]
         return _file(layout, b"".join(parts))
