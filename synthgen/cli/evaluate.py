@@ -77,7 +77,7 @@ def command(
         level=level,
         skip_invalid=skip_invalid,
     )
-    job, *others = [Job(source, overrides) for source in recipe or [None]]
+    job, *others = [Job(source, overrides) for source in recipe or []] or [Job(None, overrides)]
     if plot:
         if plot.suffix.lower() not in plots.SUFFIXES:
             raise BadParameter(f"--plot {plot}: end its name in {', '.join(plots.SUFFIXES)}.")

@@ -34,7 +34,7 @@ def paired_gain(saved: Floats, draws: Ints, units: Ints) -> Gain:
     from scipy.special import stdtrit
 
     mean = float(saved.mean())
-    terms = []
+    terms: list[tuple[float, float]] = []
     for members in (draws, units):
         clusters = np.unique(members, return_inverse=True)[1]
         shares = np.bincount(clusters, saved - mean) / len(saved)

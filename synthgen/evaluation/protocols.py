@@ -70,7 +70,7 @@ def choose_protocol(
         raise UsageError("--take and --draws count things. Give 1 or more.")
     require_real(data, test, by_writer or across_writers)
     sizes = np.bincount(group_numbers(data, by_writer))
-    wanted: list[int | None] = [*sorted(set(takes))] or [None]
+    wanted: Sequence[int | None] = sorted(set(takes)) or [None]
     if test is None and not takes and np.median(sizes) > HANDFUL:
         wanted = [USUAL_TAKE]
 
@@ -79,7 +79,7 @@ def choose_protocol(
         spare = [take for take in wanted if take and np.mean(sizes > take) >= 0.5]
         if spare and (spent := [str(take) for take in wanted if take not in spare]):
             log.warning("--take %s leaves too few samples to test on, and is skipped.", some(spent))
-        name, wanted = ("held-out", [*spare]) if spare else ("cross-validation", wanted[-1:])
+        name, wanted = ("held-out", spare) if spare else ("cross-validation", wanted[-1:])
     if name == "cross-validation" and sizes.max() < 2:
         raise InputError(
             f"with one sample per class{' and writer' * by_writer}, nothing can be measured: none "
@@ -161,8 +161,8 @@ def _folds(protocol: Protocol, take: int | None, number: int) -> Iterator[Fold]:
         writers = rng.permutation(np.unique(data.writers.codes))
         if len(writers) < 2:
             raise InputError("the input has one writer, so there is no other to test on. Add one.")
-        for part in np.array_split(writers, min(PARTS, len(writers))):
-            held = np.isin(data.writers.codes, part)
+        for unseen in np.array_split(writers, min(PARTS, len(writers))):
+            held = np.isin(data.writers.codes, unseen)
             yield fold(drawn(everything[~held]), everything[held])
     else:
         rows = drawn(everything)

@@ -93,13 +93,13 @@ def test_the_judges_learn_from_exactly_what_generate_writes(files, monkeypatch, 
     assert not set(tested) & {*originals, *trained}
 
 
-@pytest.mark.parametrize("takes", [(), (10,)])
+@pytest.mark.parametrize("takes", [(300,), (100,)], ids=["cross-validation", "held-out"])
 def test_shuffled_labels_give_chance_even_when_samples_repeat(takes):
-    made = records(each=20)
+    made = records(each=150)
     labels = np.random.default_rng(0).permutation([record["label"] for record in made]).tolist()
     shuffled = [{**record, "label": label} for record, label in zip(made, labels, strict=True)]
     for row in measure(shuffled * 2, takes=takes).results:
-        assert 62 < row.error < 90
+        assert 66 < row.error < 84
 
 
 def test_a_copy_in_another_form_is_caught(caplog):
