@@ -85,7 +85,7 @@ CONDITIONS = {
     "tight crop": ({"pen": 12, "tight": True}, {"shadow": "slope"}),
     "tight bold crop": ({"size": 60, "pen": 10, "tight": True}, {}),
     "chalk": ({"pen": 10}, {"paper": 60, "tone": 220, "shadow": "slope", "grain": 6}),
-    "tiny": ({"page": (22, 18), "size": 13, "pen": 1}, {"quality": 95}),
+    "tiny": ({"page": (26, 22), "size": 17, "pen": 2}, {"quality": 95}),
 }
 
 

@@ -9,7 +9,7 @@ from synthgen.samples import Pixels
 
 THINNEST = 1.8
 """The least width of a framed line, in pixels. Thinner lines fade and break when warped."""
-SMALLEST_LOOP = 0.8
+SMALLEST_LOOP = 1.0
 """The radius, in framed pixels, that thickening leaves open in a loop."""
 
 

@@ -27,8 +27,9 @@ def reduced(image: Pixels, side: int = WORKING_SIDE) -> Pixels:
 
 def _sharp_edges(image: Pixels) -> Mask:
     """Where the grey level bends most: along the ink, and seldom along a shadow."""
-    bends = _bends(_smoothed(image))
-    return np.asarray(bends > max(0.15 * _peak(bends), 8 * float(np.median(bends[::3, ::3]))))
+    bends = _bends(image)
+    grain = max(0.5, float(np.median(bends[::3, ::3])))
+    return np.asarray(bends > max(0.15 * _peak(bends), 8 * grain))
 
 
 def find_ink(image: Pixels) -> Cover:
@@ -58,7 +59,8 @@ def _smoothed(image: Pixels) -> Pixels:
 
 
 def _bends(image: Pixels) -> Cover:
-    return np.asarray(np.abs(cv2.Laplacian(image, cv2.CV_32F, ksize=5)))
+    # On the root of the light, ink in a shadow counts nearly as much as ink outside it.
+    return np.asarray(np.abs(cv2.Laplacian(np.sqrt(image, dtype=np.float32), -1, ksize=5)))
 
 
 def _peak(values: Cover) -> float:
@@ -81,16 +83,15 @@ def _closed(image: Pixels, width: int, *, beyond: bool = True) -> Pixels:
     return np.asarray(closed[pad : pad + image.shape[0], pad : pad + image.shape[1]])
 
 
-def _ink_width(image: Pixels) -> int:
+def _ink_width(smooth: Pixels) -> int:
     """A width that covers the ink, and no more of the shadows than it must."""
-    edges, widest = _sharp_edges(image), max(3, max(image.shape) // 2)
-    smooth = _smoothed(image)
+    edges, widest = _sharp_edges(smooth), max(3, max(smooth.shape) // 2)
     whole = _bends(smooth)[edges]
 
     def erased(width: int) -> float:
-        return float((whole**2 - _bends(_closed(smooth, width))[edges] ** 2).sum())
+        return float((whole**3 - _bends(_closed(smooth, width))[edges] ** 3).sum())
 
-    width, enough = max(3, widest // 64), 0.8 * erased(widest)
+    width, enough = max(3, widest // 64), 0.7 * erased(widest)
     while 2.5 * width < widest and erased(width) < enough:
         width *= 2
     return min(int(2.5 * width), widest)
@@ -111,7 +112,7 @@ def _cover(image: Pixels) -> Cover:
     if border(image[None]).min() == image.max():
         return _character(*_darkness(image, np.full_like(image, image.max())))
     smooth = _smoothed(image)
-    taken, peak = _darkness(smooth, _closed(smooth, _ink_width(image)))
+    taken, peak = _darkness(smooth, _closed(smooth, _ink_width(smooth)))
     cover = _character(taken, peak)
     x, y, width, height = cv2.boundingRect((cover > 0.5).view(np.uint8))
     rows, columns = image.shape
@@ -120,8 +121,8 @@ def _cover(image: Pixels) -> Cover:
         return cover
     # A tight crop, where ink along the border has passed for shadow.
     along, deepest = _darkness(smooth, _closed(smooth, max(rows, columns), beyond=False))
-    solid = cv2.dilate((along > 0.6 * deepest).view(np.uint8), SQUARE)
-    if not (width or deepest > 0.55 or _sharp_edges(image).any()):
+    solid = cv2.dilate((along > 0.7 * deepest).view(np.uint8), SQUARE)
+    if not (width or deepest > 0.55 or _sharp_edges(smooth).any()):
         return cover
     return _character(np.maximum(taken, along * solid), deepest)
 
