@@ -1,6 +1,19 @@
 # Images: the default for image input.
 steps:
-  - {use: warp, frame: originals, scale: [0.8, 1.25], slant: [-20, 20], shift: [-0.02, 0.02], bend: 0.05}
-  - {use: thickness}
+  - one_of:
+      - {use: redraw, weight: 4, taper: 0.2}
+      - {use: thickness, weight: 1, ratio: [0.65, 1.35]}
+  - use: warp
+    frame: originals
+    typical: 0.7
+    degrees: [-16, 16]
+    scale: [0.78, 1.25]
+    slant: [-22, 22]
+    shift: [-0.02, 0.02]
+    elastic: 0.02
+    smoothness: 0.18
+    bend: 0.05
+    taper: 0.2
+  - {use: guard, margin: 0.4}
 output:
   path: out/images

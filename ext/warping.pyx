@@ -243,7 +243,7 @@ cdef class Warper:
         self.draw(out, self.height, self.width)
 
     def warp(self, const uint8_t[:, :, ::1] images, const float[:, ::1] motions,
-             const int8_t[:, ::1] noise, const float[:, ::1] spectrum, const float[::1] strengths,
+             const int8_t[:, ::1] noise, const float[:, ::1] spectrum, const double[::1] strengths,
              const float[:, ::1] goals, uint8_t[:, :, ::1] out):
         """Warp each image. With no `goals`, only ink that would leave the frame is framed again."""
         cdef Py_ssize_t i, height = self.height, width = self.width

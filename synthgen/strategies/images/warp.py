@@ -2,15 +2,16 @@
 
 import math
 from functools import cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
 from synthgen._ext import warping
-from synthgen.samples import Images
+from synthgen.samples import Floats, Images
 from synthgen.strategies.base import Draw, ImageStrategy, Originals, Range, Within
-from synthgen.strategies.images._framing import Framing, Singles
+from synthgen.strategies.images._framing import Framing, Singles, postures
+from synthgen.strategies.images._taper import Taper, tapered
 
 BYTE_DEVIATION = math.sqrt((256**2 - 1) / 12)
 BEND_SMOOTHNESS = 0.3
@@ -34,6 +35,11 @@ def field_basis(scales: tuple[tuple[float, float], ...]) -> tuple[Singles, Singl
             spectrum = np.pad(spectrum, (0, len(waves)))
             spectrum[-len(waves) :, -len(waves) :] = deviation / BYTE_DEVIATION
     return table.astype(np.float32), spectrum.astype(np.float32)
+
+
+class Survey(NamedTuple):
+    framing: Framing | None
+    postures: Floats
 
 
 class Warp(ImageStrategy):
@@ -69,38 +75,47 @@ class Warp(ImageStrategy):
         description="`originals` gives the result the size and place of its original again, "
         "before the shift; `scale` then changes only its proportions.",
     )
+    typical: float = Field(
+        0,
+        ge=0,
+        le=1,
+        description="How far an original's lean and proportions first move toward those of all "
+        "the originals, so that its variants lie around the usual posture and not around its own.",
+    )
+    taper: Taper = 0
 
-    def prepare(self, originals: Originals[Any]) -> Framing | None:
-        if self.frame == "free" or not isinstance(originals.samples, Images):
-            return None
-        return Framing.of(originals.samples)
+    def prepare(self, originals: Originals[Images]) -> Survey:
+        images = originals.samples
+        return Survey(
+            Framing.of(images) if self.frame == "originals" else None,
+            postures(images) if self.typical else np.zeros((len(images), 2)),
+        )
 
     def apply(self, samples: Images, draw: Draw[Images]) -> Images:
-        count, side = len(samples), max(samples.shape)
+        side, strengths = max(samples.shape), tapered(draw, self.taper)
         table, spectrum = field_basis(
             ((self.smoothness, self.elastic), (BEND_SMOOTHNESS, self.bend))
         )
         words = (spectrum.size + 3) // 4
-        noise = draw.rng.integers(2**64, size=(count, words), dtype=np.uint64).view(np.int8)
-        motions, goals = self._motions(draw, side), None
-        if self.frame == "originals":
-            # Rendered strokes have no original image, and go back to where they were.
-            known = draw.prepared
-            goals = known.places[draw.parents] if known else Framing.of(samples).places
+        noise = draw.rng.integers(2**64, size=(len(draw), words), dtype=np.uint64).view(np.int8)
+        motions, goals = self._motions(draw, strengths, side), None
+        if framing := draw.prepared.framing:
+            goals = framing.places[draw.parents]
             goals[:, 1:3] += motions[:, 2::3]
         out = np.empty_like(samples.pixels)
-        strengths = np.full(count, side, np.float32)
         warper = warping.Warper(*samples.shape, table)
-        warper.warp(samples.pixels, motions, noise, spectrum, strengths, goals, out)
+        warper.warp(samples.pixels, motions, noise, spectrum, side * strengths, goals, out)
         return Images(out)
 
-    def _motions(self, draw: Draw[Images], side: int) -> Singles:
-        """(n, 6): the matrices that scale, slant, rotate and shift, in that order."""
-        angle = np.radians(draw.uniform(self.degrees), dtype=np.float32)
-        lean = -np.tan(np.radians(draw.uniform(self.slant), dtype=np.float32))
-        cos, sin = np.cos(angle), np.sin(angle)
-        wide, tall = draw.uniform(self.scale), draw.uniform(self.scale)
-        right, down = side * draw.uniform(self.shift), side * draw.uniform(self.shift)
-        across = [cos * wide, (cos * lean - sin) * tall, right]
-        downward = [sin * wide, (sin * lean + cos) * tall, down]
+    def _motions(self, draw: Draw[Images], strengths: Floats, side: int) -> Singles:
+        """(n, 6): the matrices that straighten, scale, slant, rotate and shift, in that order."""
+        own_lean, own_width = self.typical * strengths * draw.prepared.postures[draw.parents].T
+        angle = np.radians(strengths * draw.uniform(self.degrees), dtype=np.float32)
+        slant = np.tan(np.radians(strengths * draw.uniform(self.slant), dtype=np.float32))
+        wide, tall = (1 + strengths * (draw.uniform(self.scale) - 1) for _ in range(2))
+        right, down = (side * strengths * draw.uniform(self.shift) for _ in range(2))
+        wide = wide * np.exp(-own_width / 2)
+        cos, sin, lean = np.cos(angle), np.sin(angle), -slant * tall - own_lean * wide
+        across = [cos * wide, cos * lean - sin * tall, right]
+        downward = [sin * wide, sin * lean + cos * tall, down]
         return np.stack(across + downward, axis=1, dtype=np.float32)

@@ -1,0 +1,107 @@
+"""Skeletons as graphs: branches, each a smooth path from one end or junction to another."""
+
+import numpy as np
+
+cimport cython
+from libc.stdint cimport int32_t, uint8_t
+
+cdef int[8] DX = [1, 0, -1, 0, 1, -1, -1, 1]
+cdef int[8] DY = [0, 1, 0, -1, 1, 1, -1, -1]
+
+
+cdef inline int opposite(int way) noexcept nogil:
+    return way ^ 2
+
+
+@cython.final
+cdef class Tracer:
+    """Scratch memory for skeletons of one size, which have a border of paper."""
+
+    cdef uint8_t[:, ::1] links, degrees
+    cdef int32_t[:, ::1] nodes, branches
+    cdef float[:, ::1] path, points
+    cdef Py_ssize_t point_count, branch_count, node_count
+
+    def __init__(self, Py_ssize_t height, Py_ssize_t width):
+        self.links, self.degrees = np.zeros((2, height, width), np.uint8)
+        self.nodes = np.empty((height, width), np.int32)
+        self.path = np.empty((height * width + 1, 3), np.float32)
+        self.points = np.empty((4 * height * width, 3), np.float32)
+        self.branches = np.empty((2 * height * width, 5), np.int32)
+
+    cdef void link(self, const uint8_t[:, ::1] skeleton, Py_ssize_t y, Py_ssize_t x) noexcept nogil:
+        """Join a pixel to its neighbours, but not across a corner that a side also joins."""
+        cdef int way
+        self.nodes[y, x], self.degrees[y, x] = -1, 0
+        for way in range(8):
+            if skeleton[y + DY[way], x + DX[way]] and (
+                way < 4 or not (skeleton[y + DY[way], x] or skeleton[y, x + DX[way]])
+            ):
+                self.links[y, x] |= 1 << way
+                self.degrees[y, x] += 1
+
+    cdef int32_t node(self, Py_ssize_t y, Py_ssize_t x) noexcept nogil:
+        if self.nodes[y, x] < 0:
+            self.nodes[y, x] = self.node_count
+            self.node_count += 1
+        return self.nodes[y, x]
+
+    cdef void follow(self, const float[:, ::1] depths, Py_ssize_t y, Py_ssize_t x,
+                     float step) noexcept nogil:
+        """Walk from a node to the next, using up the links, and record the branch."""
+        cdef Py_ssize_t count = 0, branch = self.branch_count
+        cdef int way
+        self.branches[branch, 1] = self.node(y, x)
+        self.branches[branch, 3] = self.degrees[y, x] < 2
+        while True:
+            self.path[count, 0], self.path[count, 1], self.path[count, 2] = x, y, depths[y, x]
+            count += 1
+            if not self.links[y, x] or (count > 1 and self.degrees[y, x] != 2):
+                break
+            way = 0
+            while not self.links[y, x] >> way & 1:
+                way += 1
+            self.links[y, x] ^= 1 << way
+            y, x = y + DY[way], x + DX[way]
+            self.links[y, x] ^= 1 << opposite(way)
+        self.branches[branch, 2] = self.node(y, x)
+        self.branches[branch, 4] = self.degrees[y, x] < 2
+        self.branches[branch, 0] = self.thin_out(count, step)
+        self.branch_count += 1
+
+    cdef Py_ssize_t thin_out(self, Py_ssize_t count, float step) noexcept nogil:
+        """Keep a local mean of the path about every `step` pixels, and both of its ends."""
+        cdef Py_ssize_t k, p, axis, middle, reach
+        cdef Py_ssize_t pieces = max(1, <Py_ssize_t>((count - 1) / step + 0.5))
+        cdef float total
+        for k in range(pieces + 1):
+            middle = (k * (count - 1) + pieces // 2) // pieces
+            reach = min(<Py_ssize_t>(step * 0.75), middle, count - 1 - middle)
+            for axis in range(3):
+                total = 0
+                for p in range(middle - reach, middle + reach + 1):
+                    total += self.path[p, axis]
+                self.points[self.point_count, axis] = total / (2 * reach + 1)
+            self.point_count += 1
+        return pieces + 1
+
+    def trace(self, const uint8_t[:, ::1] skeleton, const float[:, ::1] depths, float step):
+        """Return the points (x, y, depth) and the branches (number of points, first node, last
+        node, whether the first is a free end, whether the last is). A dot has two equal points."""
+        cdef Py_ssize_t x, y, stage
+        self.point_count = self.branch_count = self.node_count = 0
+        with nogil:
+            # Link the pixels; walk from ends and junctions; walk the rings that are left.
+            for stage in range(3):
+                for y in range(1, skeleton.shape[0] - 1):
+                    for x in range(1, skeleton.shape[1] - 1):
+                        if not skeleton[y, x]:
+                            continue
+                        if stage == 0:
+                            self.link(skeleton, y, x)
+                        elif stage == 2 or self.degrees[y, x] != 2:
+                            while self.links[y, x] or (stage == 2 and not self.degrees[y, x]
+                                                       and self.nodes[y, x] < 0):
+                                self.follow(depths, y, x, step)
+        return (np.array(self.points[:self.point_count]),
+                np.array(self.branches[:self.branch_count]))

@@ -1,0 +1,87 @@
+"""Changes to the strokes inside an image."""
+
+from typing import Annotated, ClassVar, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from synthgen._ext import redrawing
+from synthgen.samples import Floats, Images, Mask
+from synthgen.strategies.base import Draw, ImageStrategy, Originals, Range, Within
+from synthgen.strategies.images._taper import Taper, tapered
+from synthgen.strategies.images._tracing import STEPS_PER_SIDE, Traces
+
+STEADY_HAND = (1, 0, 0, 0, 0, 0, 0)
+MOST_MISMATCH = 0.45
+"""The share of an original's ink that its tracing may get wrong."""
+
+
+class Models(NamedTuple):
+    traces: Traces
+    pens: Floats
+    """The factor on each trace's radii that gives the pen in the middle of the range."""
+    faithful: Mask
+
+
+class Redraw(ImageStrategy):
+    """Trace the character's strokes, and write them again with another hand and pen.
+
+    Each branch of the skeleton bends and stretches on its own, ends grow and shrink, and now and
+    then a junction or a loop comes open: changes that no warp makes. An image that is not made of
+    strokes passes through unchanged.
+    """
+
+    needs_originals: ClassVar[bool] = True
+
+    turn: float = Field(0.28, ge=0, le=1, description="Deviation of the heading, in radians.")
+    stretch: float = Field(0.25, ge=0, le=1, description="Deviation of a step's log length.")
+    ends: Annotated[Range, Within(-0.5, 0.5, neutral=0)] = Field(
+        (-0.2, 0.1), description="Length added to each free end, as a share of the character."
+    )
+    loosen: float = Field(
+        0.1, ge=0, le=1, description="The chance that an end at a junction is treated as free."
+    )
+    pen: Annotated[Range, Within(0.1, 5, neutral=1)] = Field(
+        (0.6, 1.4), description="The new width of the pen over the old."
+    )
+    pressure: float = Field(
+        0.1, ge=0, le=1, description="Deviation of the pen's log width along a stroke."
+    )
+    typical: float = Field(
+        0.8,
+        ge=0,
+        le=1,
+        description="How far an original's pen first moves toward that of all the originals.",
+    )
+    taper: Taper = 0
+
+    def prepare(self, originals: Originals[Images]) -> Models:
+        images = originals.samples
+        traces, count = Traces.of(images), len(images)
+        copies = np.empty_like(images.pixels)
+        hands = np.tile(np.array(STEADY_HAND, np.float32), (count, 1))
+        redrawing.Redrawer(traces).redraw(np.arange(count), hands, 0, copies)
+        drawn = Images(copies).rows
+        ink, drawn_ink = images.rows.sum(axis=1), drawn.sum(axis=1)
+        wrong = ink + drawn_ink - 2 * np.minimum(images.rows, drawn).sum(axis=1)
+        faithful = wrong < MOST_MISMATCH * ink
+        pens = (ink + 1) / (drawn_ink + 1)
+        if faithful.any():
+            owners = np.repeat(np.arange(count), traces.counts)
+            radii = np.bincount(owners, traces.points[:, 2], count)[faithful]
+            radii *= pens[faithful] / traces.counts[faithful]
+            pens[faithful] *= np.clip(np.median(radii) / radii, 0.6, 1 / 0.6) ** self.typical
+        return Models(traces, pens, faithful)
+
+    def apply(self, samples: Images, draw: Draw[Images]) -> Images:
+        traces, pens, faithful = draw.prepared
+        hands = np.empty((len(draw), len(STEADY_HAND)), np.float32)
+        ends = np.multiply(self.ends, STEPS_PER_SIDE)
+        hands[:, 1:] = self.pressure, self.turn, self.stretch, *ends, self.loosen
+        hands[:, 2:6] *= tapered(draw, self.taper)[:, None]
+        hands[:, 0] = pens[draw.parents] * draw.ratio(self.pen)
+        out = np.empty_like(samples.pixels)
+        redrawing.Redrawer(traces).redraw(draw.parents, hands, draw.rng.integers(1 << 63), out)
+        kept = ~faithful[draw.parents]
+        out[kept] = samples.pixels[kept]
+        return Images(out)
