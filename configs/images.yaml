@@ -1,7 +1,7 @@
 # Images: the default for image input.
 steps:
   - one_of:
-      - {use: redraw, weight: 4, taper: 0.2}
+      - {use: redraw, weight: 4, taper: 0.12}
       - {use: thickness, weight: 1, ratio: [0.65, 1.35]}
   - use: warp
     frame: originals
@@ -13,7 +13,7 @@ steps:
     elastic: 0.02
     smoothness: 0.18
     bend: 0.05
-    taper: 0.2
+    taper: 0.12
   - {use: guard, margin: 0.4}
 output:
   path: out/images

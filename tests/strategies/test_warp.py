@@ -72,3 +72,22 @@ def test_framing_follows_the_originals(by_mass):
     assert (found[:, 2:4] - found[:, :2]).max(axis=1) == pytest.approx(32, abs=1)
     anchors = found[:, 4:] if by_mass else (found[:, :2] + found[:, 2:4]) / 2
     assert np.abs(anchors).max() < 0.8
+
+
+def lean(image):
+    moments = cv2.moments(image)
+    return -moments["mu11"] / moments["mu02"]
+
+
+def test_typical_brings_an_unusual_lean_toward_the_others():
+    upright = box(24, 12, 40, 52)
+    originals = Images.join([upright, upright, warped(upright, slant=15)])
+    made = warped(originals, typical=1)
+    assert np.array_equal(made[0], upright[0])
+    assert abs(lean(made[2])) < 0.25 * lean(originals[2])
+
+
+def test_taper_weakens_the_warp_in_large_groups():
+    originals = box(30, 12, 34, 52).take([0] * 11)
+    made = apply(Warp(**STILL | {"slant": 20, "taper": 0.5}), originals, sizes=[1, 10]).samples
+    assert np.degrees(np.arctan([lean(made[0]), lean(made[1])])) == pytest.approx([20, 10], abs=0.5)
