@@ -17,7 +17,7 @@ Input = Annotated[
     list[str] | None,
     Option("--input", "-i", metavar="P", help="A file, folder, zip, glob or `-`. May repeat."),
 ]
-Paths = Annotated[list[str], Argument(metavar="P...", help="Files, folders, zips, globs or `-`.")]
+Paths = Annotated[list[str], Argument(metavar="P", help="Files, folders, zips, globs or `-`.")]
 TestSplit = Annotated[
     bool, Option("--test-split", help="Read the test split, where there is one beside training.")
 ]

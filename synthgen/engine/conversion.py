@@ -13,7 +13,6 @@ from synthgen.formats import FORMATS, ReadOptions, read_blocks
 from synthgen.imaging import MNIST_SIDE
 from synthgen.labels import LabelMap
 from synthgen.recipe import DEFAULT_FORMATS
-from synthgen.samples import Kind
 from synthgen.strategies.strokes.render import Render
 
 
@@ -81,7 +80,7 @@ def _preparation_of(folder: str | Path) -> Preparation:
 
 
 def _fitted(
-    data: Dataset, writes: Sequence[Kind], size: int | None, ink: Ink
+    data: Dataset, writes: Sequence[str], size: int | None, ink: Ink
 ) -> tuple[Dataset, Preparation]:
     """The samples as the format can hold them, and the preparation that treats others alike."""
     if data.kind == "strokes":

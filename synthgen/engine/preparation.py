@@ -142,7 +142,7 @@ class Preparation(BaseModel):
         wrong = self._dark(images) != (ink == "dark")
         if not wrong.any():
             return images.pixels
-        return images.pixels ^ (wrong * np.uint8(255))[:, None, None]
+        return np.asarray(images.pixels ^ (wrong * np.uint8(255))[:, None, None])
 
 
 def _leanings(images: Images | Scans) -> Floats:
