@@ -6,14 +6,15 @@ import numpy as np
 from pydantic import Field
 
 from synthgen._ext import redrawing
-from synthgen.samples import Floats, Images, Mask
+from synthgen.samples import Floats, Images, Mask, Pixels
 from synthgen.strategies.base import Draw, ImageStrategy, Originals, Range, Within
 from synthgen.strategies.images._taper import Taper, tapered
 from synthgen.strategies.images._tracing import STEPS_PER_SIDE, Traces
 
-STEADY_HAND = (1, 0, 0, 0, 0, 0, 0)
-MOST_MISMATCH = 0.45
-"""The share of an original's ink that its tracing may get wrong."""
+HAND = 7
+"""The kernel's numbers for a sample: pen, pressure, turn, stretch, two for the ends, and loosen."""
+LEAST_SHARED = 0.7
+"""The share of an original's ink that its trace must cover."""
 
 
 class Models(NamedTuple):
@@ -21,6 +22,14 @@ class Models(NamedTuple):
     pens: Floats
     """The factor on each trace's radii that gives the pen in the middle of the range."""
     faithful: Mask
+
+
+def _copies(traces: Traces, images: Images, pens: Floats) -> Pixels:
+    """The traces as a steady hand draws them, a row of pixels each."""
+    hands, out = np.zeros((len(images), HAND), np.float32), np.empty_like(images.pixels)
+    hands[:, 0] = pens
+    redrawing.Redrawer(traces).redraw(np.arange(len(images)), hands, 0, out)
+    return Images(out).rows
 
 
 class Redraw(ImageStrategy):
@@ -58,14 +67,10 @@ class Redraw(ImageStrategy):
     def prepare(self, originals: Originals[Images]) -> Models:
         images = originals.samples
         traces, count = Traces.of(images), len(images)
-        copies = np.empty_like(images.pixels)
-        hands = np.tile(np.array(STEADY_HAND, np.float32), (count, 1))
-        redrawing.Redrawer(traces).redraw(np.arange(count), hands, 0, copies)
-        drawn = Images(copies).rows
-        ink, drawn_ink = images.rows.sum(axis=1), drawn.sum(axis=1)
-        wrong = ink + drawn_ink - 2 * np.minimum(images.rows, drawn).sum(axis=1)
-        faithful = wrong < MOST_MISMATCH * ink
-        pens = (ink + 1) / (drawn_ink + 1)
+        ink = images.rows.sum(axis=1)
+        pens = (ink + 1) / (_copies(traces, images, np.ones(count)).sum(axis=1) + 1)
+        shared = np.minimum(images.rows, _copies(traces, images, pens)).sum(axis=1)
+        faithful = shared > LEAST_SHARED * ink
         if faithful.any():
             owners = np.repeat(np.arange(count), traces.counts)
             radii = np.bincount(owners, traces.points[:, 2], count)[faithful]
@@ -75,7 +80,7 @@ class Redraw(ImageStrategy):
 
     def apply(self, samples: Images, draw: Draw[Images]) -> Images:
         traces, pens, faithful = draw.prepared
-        hands = np.empty((len(draw), len(STEADY_HAND)), np.float32)
+        hands = np.empty((len(draw), HAND), np.float32)
         ends = np.multiply(self.ends, STEPS_PER_SIDE)
         hands[:, 1:] = self.pressure, self.turn, self.stretch, *ends, self.loosen
         hands[:, 2:6] *= tapered(draw, self.taper)[:, None]
