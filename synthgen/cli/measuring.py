@@ -33,19 +33,18 @@ def unwind_on_signals() -> None:
 
 
 def check_target(target: Path, inputs: Iterable[str | None]) -> None:
-    """Before any work, refuse a file that cannot be written, or that the command reads."""
+    """Before any work, refuse a file that cannot be written, or that would alter an input."""
     if target.is_dir():
         raise UsageError(f"{target}: this is a folder. Name a file.")
     folder = next(parent for parent in target.absolute().parents if parent.exists())
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise UsageError(f"{target}: cannot write in {folder}. Choose another place.")
-    if not target.exists():
-        return
-    places = [target, *target.resolve().parents]
+    places = [place for place in (target, *target.resolve().parents) if place.exists()]
     for pattern in map(os.path.expanduser, filter(None, inputs)):
         for path in map(Path, [pattern, *glob.glob(pattern, recursive=True)]):  # noqa: PTH207
             if path.exists() and any(map(path.samefile, places)):
-                raise UsageError(f"{target}: this command reads that file. Choose another name.")
+                cause = f"it is {path}, which this command reads, or lies inside it"
+                raise UsageError(f"{target}: {cause}. Choose another place.")
 
 
 def write_target(target: Path, content: bytes) -> None:

@@ -69,12 +69,11 @@ def test_our_own_output_is_refused_on_either_side(files):
         (("--take", "0"), "1 or more"),
         (("--judge", "svn"), "Did you mean 'svm'?"),
         (("--plot", "errors.txt"), ".png"),
-        (("--test", "old", "--plot", "old/a.png"), "reads that file"),
+        (("--test", "old", "--plot", "old/a.png"), "command reads"),
     ],
 )
 def test_bad_usage(files, options, message):
     (files / "old").mkdir()
-    (files / "old/a.png").touch()
     assert message in run("evaluate", "-i", "in.jsonl", *options, cwd=files, status=2).stderr
 
 
