@@ -29,7 +29,7 @@ SETS = ("letters", "digits", "multistroke", "gestures")
 UNTUNED = "gestures"
 """No setting was chosen on this set, nor on every second writer of the others."""
 PER_CLASS = 100
-IMAGES_PER_CLASS = 300
+IMAGES_PER_CLASS = 200
 MOST_IMAGE_TESTS = 60
 
 app = typer.Typer(help=__doc__, add_completion=False)

@@ -24,6 +24,11 @@ def per_stroke(samples: Strokes, values: Floats) -> Floats:
     return np.repeat(values, samples.stroke_counts)
 
 
+def looseness(samples: Strokes) -> Floats:
+    """The share of a variation that each sample gets: a hand takes aim anew for every stroke."""
+    return 1 / np.sqrt(np.minimum(samples.stroke_counts, 4))
+
+
 @dataclass(frozen=True, eq=False)
 class Ink:
     """The way to each point in its stroke; each stroke's length, and its character's size."""

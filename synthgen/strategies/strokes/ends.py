@@ -8,7 +8,7 @@ from pydantic import Field
 from synthgen._ext import paths
 from synthgen.samples import Strokes
 from synthgen.strategies.base import Draw, Range, StrokeStrategy, Within
-from synthgen.strategies.strokes._paths import Ink, per_stroke
+from synthgen.strategies.strokes._paths import Ink, looseness, per_stroke
 
 Length = Annotated[Range, Within(0, 0.5, neutral=0)]
 
@@ -33,16 +33,17 @@ class Ends(StrokeStrategy):
     new ink is written at its stroke's pace.
     """
 
-    trim: Length = Field((0.07, 0.07), description="The typical length that is cut off.")
-    lengthen: Length = Field((0.1, 0.1), description="The typical length that is added.")
-    hook: Length = Field((0.07, 0.07), description="The typical length of a hook.")
+    trim: Length = Field((0.08, 0.08), description="The typical length that is cut off.")
+    lengthen: Length = Field((0.12, 0.12), description="The typical length that is added.")
+    hook: Length = Field((0.08, 0.08), description="The typical length of a hook.")
 
     def apply(self, samples: Strokes, draw: Draw[Strokes]) -> Strokes:
         ink, rng = Ink.of(samples), draw.rng
         shape = len(ink.lengths), 2
         kinds = FACES[rng.integers(len(FACES), size=shape)]
         typical = [draw.uniform(between) for between in (self.trim, self.lengthen, self.hook)]
-        lengths = np.choose(kinds, [*(per_stroke(samples, t)[:, None] for t in typical), 0])
+        loose = looseness(samples)
+        lengths = np.choose(kinds, [*(per_stroke(samples, t * loose)[:, None] for t in typical), 0])
         lengths *= rng.standard_exponential(shape, np.float32) ** TAIL
         lengths *= (ink.lines * np.sqrt(ink.lengths * ink.sizes / 2))[:, None]
         room = np.minimum(ink.lengths, ink.sizes)[:, None]

@@ -8,7 +8,7 @@ from pydantic import Field
 from synthgen._ext import paths
 from synthgen.samples import Strokes, offsets
 from synthgen.strategies.base import Draw, Range, StrokeStrategy, Within
-from synthgen.strategies.strokes._paths import Ink, per_stroke
+from synthgen.strategies.strokes._paths import Ink, looseness, per_stroke
 from synthgen.strategies.strokes._placement import reassemble
 
 Deviation = Annotated[Range, Within(0, 1, neutral=0)]
@@ -18,12 +18,13 @@ class Motor(StrokeStrategy):
     """Write the character with a less steady hand: parts come out longer, shorter or askew.
 
     Smooth random curves along the path scale and turn every step, and the steps are chained again.
+    A character of several strokes varies less, down to half at four.
     The effect does not depend on how densely the pen was sampled. Times and the points' number stay.
     """
 
-    length: Deviation = Field((0.24, 0.24), description="Deviation of a step's log length.")
+    length: Deviation = Field((0.27, 0.27), description="Deviation of a step's log length.")
     heading: Deviation = Field(
-        (0.09, 0.09), description="Deviation of a step's heading, in radians."
+        (0.1, 0.1), description="Deviation of a step's heading, in radians."
     )
     span: float = Field(
         0.28,
@@ -47,6 +48,7 @@ class Motor(StrokeStrategy):
         knots = offsets((phases + ink.lengths * rates).astype(np.int64) + 2)
 
         deviations = np.array([draw.uniform(self.length), draw.uniform(self.heading)], np.float32)
+        deviations *= looseness(samples)
         noise = draw.rng.standard_normal((2, knots[-1]), np.float32)
         noise *= np.repeat(deviations, np.diff(knots[samples.sample_offsets]), axis=1)
         gains = np.exp(noise[0]) * np.array([np.cos(noise[1]), np.sin(noise[1])])

@@ -15,7 +15,6 @@ Share = Annotated[Range, Within(0, 1, neutral=0)]
 
 TWINS = 1200
 """Pictures of ink that are nearer than this may be of one shape: most tries at a symbol are."""
-NO_RIVAL = np.iinfo(np.int32).max
 
 
 class Reorder(StrokeStrategy):
@@ -25,12 +24,12 @@ class Reorder(StrokeStrategy):
     pinch and a spread. So a character is left alone when it has one stroke, when its ink looks like
     another class's, and when there is no other class to compare it with.
 
-    The shares are for a character of two strokes in a group of one. They double with more strokes,
+    The shares are for a character of two strokes in a group of one. They rise by 41% with more,
     and fall as the group grows, since its originals then show the ways in which it is written.
     """
 
-    order: Share = Field((0.12, 0.12), description="The share in which a stroke changes its turn.")
-    direction: Share = Field((0.14, 0.14), description="The share in which a stroke is reversed.")
+    order: Share = Field((0.14, 0.14), description="The share in which a stroke changes its turn.")
+    direction: Share = Field((0.17, 0.17), description="The share in which a stroke is reversed.")
 
     def prepare(self, originals: Originals[Strokes]) -> Floats:
         """For each original, the factor on the chance of each of its strokes."""
@@ -38,12 +37,15 @@ class Reorder(StrokeStrategy):
         counts = samples.stroke_counts
         if counts.max() == 1:
             return np.zeros(len(samples))
-        index = Index.of(samples, originals.labels[groups], originals.writers[groups], blind=True)
+        # Only a character with as many strokes can be this one in another order.
+        writers = originals.writers[groups]
+        scopes = writers * (counts.max() + 1) + counts
+        index = Index.of(samples, originals.labels[groups], scopes, blind=True)
         _, rival = index.distances(samples, np.arange(len(samples)))
-        doubtful = (rival < TWINS) | (rival == NO_RIVAL)
+        doubtful = (rival < TWINS) | (np.bincount(originals.writers) == 1)[writers]
         doubtful |= (2 * np.bincount(groups, doubtful) >= originals.sizes)[groups]
         unseen = np.sqrt(2 / (originals.sizes + 1))[groups]
-        return np.asarray(~doubtful * unseen * np.minimum(counts - 1, 2) / counts)
+        return np.asarray(~doubtful * unseen * np.sqrt(np.minimum(counts - 1, 2)) / counts)
 
     def apply(self, samples: Strokes, draw: Draw[Strokes]) -> Strokes:
         factors = draw.prepared[draw.parents]
