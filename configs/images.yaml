@@ -13,6 +13,7 @@ steps:
     elastic: 0.02
     smoothness: 0.18
     bend: 0.05
+    sharpen: 0.3
     taper: 0.12
   - {use: guard, margin: 0.4}
 output:

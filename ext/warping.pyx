@@ -72,6 +72,23 @@ cdef vectorised interpolate(const uint32_t* quads, int32_t height, int32_t width
         out[p] = <uint8_t><int32_t>(a + ys[p] * (c - a) + half)
 
 
+cdef vectorised steepen(const uint8_t* source, const uint8_t* padded, uint8_t* out,
+                        Py_ssize_t height, Py_ssize_t width, float amount) noexcept nogil:
+    """Subtract the Laplacian of the padded image, going no brighter than `source`."""
+    cdef Py_ssize_t x, y, p, stride = width + 2
+    cdef int32_t bulge, value
+    cdef uint8_t peak = 0
+    for p in range(height * width):
+        peak = max(peak, source[p])
+    for y in range(height):
+        for x in range(width):
+            p = (y + 1) * stride + x + 1
+            bulge = 4 * padded[p] - padded[p - 1] - padded[p + 1]
+            bulge = bulge - padded[p - stride] - padded[p + stride]
+            value = padded[p] + <int32_t>(amount * bulge)
+            out[y * width + x] = min(max(value, 0), <int32_t>peak)
+
+
 cdef inline float edge(const uint8_t* peaks, Py_ssize_t count, Py_ssize_t stride,
                        float level) noexcept nogil:
     """How far in from the end of a profile the ink starts, to a fraction of a pixel."""
@@ -192,14 +209,18 @@ cdef class Warper:
         interpolate(&self.quads[0], self.height, self.width, &self.xs[0], &self.ys[0],
                     &self.found[0], out, height * width)
 
+    cdef void pad(self, const uint8_t* image) noexcept nogil:
+        cdef Py_ssize_t y
+        for y in range(self.height):
+            memcpy(&self.padded[y + 1, 1], image + y * self.width, self.width)
+
     cdef void load(self, const uint8_t* image, const float* motion, const int8_t* noise,
                    const float* spectrum, float strength) noexcept nogil:
         """Take an image, its motion (a 2×3 matrix, source to output) and its field."""
         cdef Py_ssize_t p, area = self.rank * self.rank
         cdef float* weights = &self.weights[0, 0, 0]
         cdef float scale = 1 / (motion[0] * motion[4] - motion[1] * motion[3])
-        for p in range(self.height):
-            memcpy(&self.padded[p + 1, 1], image + p * self.width, self.width)
+        self.pad(image)
         pack(&self.padded[0, 0], &self.quads[0], self.quads.shape[0], self.width + 2)
         for p in range(area):
             weights[p] = (noise[p] + <float>0.5) * spectrum[p] * strength
@@ -265,3 +286,12 @@ cdef class Warper:
                 if not free:
                     goal = &goals[i, 0]
                 self.frame(self.locate(&motions[i, 0]), goal, &out[i, 0, 0])
+
+    def sharpen(self, const uint8_t[:, :, ::1] sources, float amount, uint8_t[:, :, ::1] images):
+        """Undo, in place, the blur of sampling `images` from `sources`."""
+        cdef Py_ssize_t i
+        with nogil:
+            for i in range(images.shape[0]):
+                self.pad(&images[i, 0, 0])
+                steepen(&sources[i, 0, 0], &self.padded[0, 0], &images[i, 0, 0], self.height,
+                        self.width, amount)

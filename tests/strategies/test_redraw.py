@@ -45,7 +45,8 @@ def test_a_steady_hand_draws_the_original(shape, width):
     images = drawn(TEE, FLAG, width=width, shape=shape)
     difference = np.abs(redrawn(images).rows.astype(int) - images.rows).sum(axis=1)
     assert (difference > 0).all()
-    assert (difference < 0.35 * images.rows.sum(axis=1)).all()
+    # A skeleton can lie half a pixel off the middle of its stroke.
+    assert (difference < (0.15 + 0.8 / width) * images.rows.sum(axis=1)).all()
 
 
 @pytest.mark.parametrize("pen", [0.5, 1, 1.6])

@@ -91,3 +91,11 @@ def test_taper_weakens_the_warp_in_large_groups():
     originals = box(30, 12, 34, 52).take([0] * 11)
     made = apply(Warp(**STILL | {"slant": 20, "taper": 0.5}), originals, sizes=[1, 10]).samples
     assert np.degrees(np.arctan([lean(made[0]), lean(made[1])])) == pytest.approx([20, 10], abs=0.5)
+
+
+def test_sharpening_narrows_edges_and_keeps_the_ink():
+    faint = Images(box(20, 20, 44, 44).pixels // 2)
+    soft, crisp = (warped(faint, degrees=10, sharpen=amount).pixels for amount in (0, 0.3))
+    assert np.sum((crisp > 12) & (crisp < 115)) < 0.8 * np.sum((soft > 12) & (soft < 115))
+    assert crisp.max() == 127
+    assert crisp.sum() == pytest.approx(soft.sum(), rel=0.01)

@@ -82,6 +82,9 @@ class Warp(ImageStrategy):
         description="How far an original's lean and proportions first move toward those of all "
         "the originals, so that its variants lie around the usual posture and not around its own.",
     )
+    sharpen: float = Field(
+        0, ge=0, le=1, description="Sharpening against the blur of sampling; 0.3 undoes it."
+    )
     taper: Taper = 0
 
     def prepare(self, originals: Originals[Images]) -> Survey:
@@ -105,6 +108,8 @@ class Warp(ImageStrategy):
         out = np.empty_like(samples.pixels)
         warper = warping.Warper(*samples.shape, table)
         warper.warp(samples.pixels, motions, noise, spectrum, side * strengths, goals, out)
+        if self.sharpen:
+            warper.sharpen(samples.pixels, self.sharpen, out)
         return Images(out)
 
     def _motions(self, draw: Draw[Images], strengths: Floats, side: int) -> Singles:
