@@ -1,4 +1,4 @@
-# Mouchère et al., "On-line & Image Distortions": one of x scale, y scale, slant, speed and curvature.
+# Mouchère et al., "On-line & Image Distortions": one of scale, slant, speed and curvature.
 steps:
   - one_of:
       - {use: scale, x: [0.7, 1.43], y: 1}

@@ -98,7 +98,7 @@ def encode(const double[:, ::1] points, const int64_t[::1] starts, const double[
                     p += way
                     if p != last and not anchors[p]:
                         continue
-                # Whole steps fill the way between two anchors, and the outer two share what is left.
+                # Whole steps fill the way between two anchors, and the outer two take the rest.
                 length = way * (distances[p] - distances[anchor])
                 count = max(1, <Py_ssize_t>(length / steps[n] + 0.5)) if length > 0 else 0
                 q = anchor + way

@@ -31,7 +31,8 @@ cdef inline float squares(const float[:, :, ::1] sketches, Py_ssize_t a, Py_ssiz
     cdef float dx, dy, total = 0
     for k in range(last + 1):
         facing = last - k if backward else k
-        dx, dy = sketches[a, k, 0] - sketches[b, facing, 0], sketches[a, k, 1] - sketches[b, facing, 1]
+        dx = sketches[a, k, 0] - sketches[b, facing, 0]
+        dy = sketches[a, k, 1] - sketches[b, facing, 1]
         total += dx * dx + dy * dy
     return total
 

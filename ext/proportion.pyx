@@ -18,7 +18,8 @@ MOST_CELLS = LIMIT
 
 
 def dissimilarity(const uint8_t[::1] u, const uint8_t[::1] v, const uint8_t[::1] w,
-                  const uint8_t[::1] x, const uint8_t[:, :, :, ::1] ad, int64_t[:, :, :, ::1] table):
+                  const uint8_t[::1] x, const uint8_t[:, :, :, ::1] ad,
+                  int64_t[:, :, :, ::1] table):
     """ADS. Each sequence has a gap in front, and `table` holds two slices of the 4-D table."""
     cdef Py_ssize_t i, j, k, m, move, a, b, c, d
     cdef int64_t best
@@ -109,9 +110,10 @@ cdef class Solver:
         return self.symbols[self.first[sequence] + place] if place < self.length[sequence] else GAP
 
     cdef int fill(self, Py_ssize_t radius) except -1 nogil:
-        """The 3-D table with its 7 moves, from the end backward. False when it would be too large."""
+        """The 3-D table with its 7 moves, from the end backward. False if it is too large."""
         cdef Py_ssize_t i, j, k, cell, first_j, first_k, last = self.length[0]
-        cdef Window v = window(self.length[1], last, radius), w = window(self.length[2], last, radius)
+        cdef Window v = window(self.length[1], last, radius)
+        cdef Window w = window(self.length[2], last, radius)
         # A margin of cells that lead nowhere surrounds each plane, so no move needs a check.
         cdef Py_ssize_t stride = w.margin + w.width + 1, area = (v.margin + v.width + 1) * stride
         cdef Py_ssize_t cells = (last + 2) * area
