@@ -1,11 +1,11 @@
 # Mouchère et al., "Analogy and Distortions": one third analogy, two thirds one distortion.
 steps:
   - one_of:
-      - {use: scale, weight: 2, x: [0.7, 1.43], y: 1}
-      - {use: scale, weight: 2, x: 1, y: [0.7, 1.43]}
-      - {use: slant, weight: 2, tangent: [-0.3, 0.3]}
-      - {use: speed, weight: 2, ratio: [0.6, 1.6]}
-      - {use: curvature, weight: 2, amount: [-0.1, 0.1]}
-      - {use: analogy, weight: 5, strain: 0.6}
+      - {use: scale, weight: 2, x: [0.67, 1.5], y: 1}
+      - {use: scale, weight: 2, x: 1, y: [0.28, 3.6]}
+      - {use: slant, weight: 2, tangent: [-0.5, 0.5]}
+      - {use: speed, weight: 2, ratio: [0.36, 2.8]}
+      - {use: curvature, weight: 2, amount: [-0.06, 0.06]}
+      - {use: analogy, weight: 5, strain: [0.3, 0.8], step: [0.07, 0.14], fidelity: 0}
 output:
   path: out/mouchere-analogy

@@ -130,11 +130,12 @@ def encode(const double[:, ::1] points, const int64_t[::1] starts, const double[
 
 
 cdef void settle(double[:, ::1] out, double[:, ::1] facing, Py_ssize_t first, Py_ssize_t last,
-                 const double[:, ::1] places, Py_ssize_t since, Py_ssize_t* place) noexcept nogil:
+                 const double[:, ::1] places, Py_ssize_t since, Py_ssize_t* place,
+                 double carried) noexcept nogil:
     """Finish x from `first` to `last`, which is aligned with `place` in u, v and w.
 
-    The chain's drift from v + w - u is spread over its steps, and they are smoothed a little. They
-    face the part of w from `since` on, and take its times.
+    A share of the chain's drift from v + w - u is spread over its steps, and they are smoothed.
+    They face the part of w from `since` on, and take its times.
     """
     cdef Py_ssize_t p, q, axis, until = place[2] - 1
     cdef double way, before, now, drift
@@ -146,7 +147,7 @@ cdef void settle(double[:, ::1] out, double[:, ::1] facing, Py_ssize_t first, Py
         out[p, 2] = facing[p, 2]
     for axis in range(2):
         drift = places[place[1], axis] + places[place[2], axis] - places[place[0], axis]
-        drift = (drift - out[last, axis]) / (last - first)
+        drift = carried * (drift - out[last, axis]) / (last - first)
         for p in range(first + 1, last + 1):
             out[p, axis] += (p - first) * drift
         before = out[first, axis]
@@ -158,7 +159,7 @@ cdef void settle(double[:, ::1] out, double[:, ::1] facing, Py_ssize_t first, Py
 
 def decode(const uint8_t[::1] symbols, const double[:, ::1] places, const int64_t[::1] starts,
            const uint8_t[:, ::1] columns, const int64_t[::1] column_starts, const double[::1] steps,
-           double[:, ::1] out, double[:, ::1] facing, int64_t[::1] ends):
+           double fidelity, double[:, ::1] out, double[:, ::1] facing, int64_t[::1] ends):
     """Draw the x of each alignment between coded strokes 3n, 3n + 1 and 3n + 2.
 
     `facing` gets the place in w that each point of x stands for.
@@ -167,7 +168,7 @@ def decode(const uint8_t[::1] symbols, const double[:, ::1] places, const int64_
     cdef Py_ssize_t place[3]
     cdef Py_ssize_t following[3]
     cdef uint8_t move, symbol, code
-    cdef double dx, dy, along, across, sign
+    cdef double dx, dy, along, across, weight, carried
     with nogil:
         ends[0] = 0
         for n in range(steps.shape[0]):
@@ -183,6 +184,8 @@ def decode(const uint8_t[::1] symbols, const double[:, ::1] places, const int64_
                 at += 1
                 ends[n + 1] = at
                 continue
+            # Nor may a speck of a step or two grow to whole steps.
+            carried = fidelity if starts[3 * n + 3] - since > 4 else 1
             stop = column_starts[n + 1]
             while stop > column_starts[n] and not is_direction(columns[stop - 1, 1]):
                 stop -= 1
@@ -195,24 +198,24 @@ def decode(const uint8_t[::1] symbols, const double[:, ::1] places, const int64_
                         continue
                     p = place[s] = following[s]
                     following[s] += 1
-                    code, sign = symbols[p], 1 if s else -1
+                    code, weight = symbols[p], carried if s else -carried
                     if is_direction(code):
                         dx, dy = places[p, 0] - places[p - 1, 0], places[p, 1] - places[p - 1, 1]
-                        along += sign * (dx * UNIT[code][0] + dy * UNIT[code][1] - steps[n])
-                        across += sign * (dy * UNIT[code][0] - dx * UNIT[code][1])
+                        along += weight * (dx * UNIT[code][0] + dy * UNIT[code][1] - steps[n])
+                        across += weight * (dy * UNIT[code][0] - dx * UNIT[code][1])
                 if is_direction(symbol):
                     along = max(along, steps[n] / 4)
                     at += 1
                     out[at, 0] = out[at - 1, 0] + along * UNIT[symbol][0] - across * UNIT[symbol][1]
                     out[at, 1] = out[at - 1, 1] + along * UNIT[symbol][1] + across * UNIT[symbol][0]
                 elif move & 4 and symbols[place[2]] > PEN_UP and at > pin:
-                    settle(out, facing, pin, at, places, since, place)
+                    settle(out, facing, pin, at, places, since, place, carried)
                     pin, since = at, place[2]
             if at == pin:  # x spells no step, but a line must not become a dot.
                 at += 1
                 out[at, 0], out[at, 1] = out[pin, 0], out[pin, 1]
             for s in range(3):
                 place[s] = starts[3 * n + s + 1] - 1
-            settle(out, facing, pin, at, places, since, place)
+            settle(out, facing, pin, at, places, since, place, carried)
             at += 1
             ends[n + 1] = at

@@ -33,7 +33,7 @@ LADDERS: dict[str, list[Any]] = {
     "tangent": [[-high, high] for high in (0.1, 0.2, 0.35, 0.5, 0.7, 1)],
     "ratio": FACTORS,
     "amount": [[-high, high] for high in (0.03, 0.06, 0.1, 0.15, 0.22, 0.3)],
-    "strain": [0.3, 0.45, 0.6, 0.8, 1.1, 1.5],
+    "strain": [[0.15, 0.4], [0.2, 0.6], [0.3, 0.8], [0.45, 1.1], [0.6, 1.5]],
 }
 """The values to try for the one parameter of each branch, in the recipes' order of branches."""
 
@@ -61,31 +61,28 @@ def entrant(name: str, per_class: int, settings: dict[str, Any] | None = None) -
     return Entrant(load_recipe(name, settings), "alone")
 
 
-def tune(tests: Protocol, examiner: Examiner) -> None:
-    """Climb each ladder in turn while the error falls. A row starts from the one before it."""
-    rungs = dict.fromkeys(LADDERS, 2)
-    for name, count in zip(RECIPES, (3, 5, 6), strict=True):
-        fields = list(LADDERS)[:count]
+def tune(name: str, rungs: dict[str, int], tests: Protocol, examiner: Examiner) -> dict[str, int]:
+    """From these rungs, climb each ladder in turn while the error falls."""
 
-        def error(trial: dict[str, int], name: str = name, fields: list[str] = fields) -> float:
-            keys = {f"steps.0.one_of.{i}.{f}": LADDERS[f][trial[f]] for i, f in enumerate(fields)}
-            (answers,) = examiner.examine(tests, [entrant(name, TUNING_PER_CLASS, keys)])
-            percent = 100 * float(answers.mistakes().mean())
-            print(f"{name} {percent:.2f}%", *keys.values(), flush=True)
-            return percent
+    def error(trial: dict[str, int]) -> float:
+        keys = {f"steps.0.one_of.{i}.{f}": LADDERS[f][trial[f]] for i, f in enumerate(trial)}
+        (answers,) = examiner.examine(tests, [entrant(name, TUNING_PER_CLASS, keys)])
+        percent = 100 * float(answers.mistakes().mean())
+        print(f"{name} {percent:.2f}%", *keys.values(), flush=True)
+        return percent
 
-        least = error(rungs)
-        for field in reversed(fields):
-            start = rungs[field]
-            for way in (1, -1):
-                while 0 <= rungs[field] + way < len(LADDERS[field]):
-                    trial = {**rungs, field: rungs[field] + way}
-                    if (found := error(trial)) >= least:
-                        break
-                    rungs, least = trial, found
-                if rungs[field] != start:
+    least = error(rungs)
+    for field, start in reversed(rungs.items()):
+        for way in (1, -1):
+            while 0 <= rungs[field] + way < len(LADDERS[field]):
+                trial = {**rungs, field: rungs[field] + way}
+                if (found := error(trial)) >= least:
                     break
-        print(f"best for {name}:", {field: LADDERS[field][rungs[field]] for field in fields})
+                rungs, least = trial, found
+            if rungs[field] != start:
+                break
+    print(f"best for {name}:", {field: LADDERS[field][rung] for field, rung in rungs.items()})
+    return rungs
 
 
 def rates(tests: Protocol, answers: Answers, right: Floats) -> Floats:
@@ -142,7 +139,11 @@ def main() -> None:
     data = Dataset.join(list(read_blocks([str(path)], ReadOptions())))
     examiner = Examiner(jobs=options.jobs)
     if options.tune:
-        tune(protocol(data, TUNING_TAKES, options.draws, tuning=True), examiner)
+        tests, rungs = protocol(data, TUNING_TAKES, options.draws, tuning=True), dict[str, int]()
+        # Each recipe starts from the best of the one before it.
+        for name, branches in zip(RECIPES, (3, 5, 6), strict=True):
+            start = {field: rungs.get(field, 2) for field in list(LADDERS)[:branches]}
+            rungs = tune(name, start, tests, examiner)
         return
     tests = protocol(data, options.takes, options.draws)
     entrants = {name: entrant(name, options.per_class) for name in RECIPES}

@@ -68,16 +68,18 @@ class Outlines:
         return codes
 
 
-def decode(codes: Codes, solutions: Solutions, steps: Floats) -> tuple[Floats, Ints, Floats]:
+def decode(
+    codes: Codes, solutions: Solutions, steps: Floats, fidelity: float
+) -> tuple[Floats, Ints, Floats]:
     """Draw each x: its points, where each stroke starts, and the place in w that each faces.
 
-    The steps that x spells are chained. At each anchor of w, the chain's drift from the parents'
-    real positions is spread over the steps before it, so that loops close.
+    The steps that x spells are chained. `fidelity` is the share of what the codes lost that is put
+    back: each step's remainder, and at each anchor of w the drift from the parents' real positions.
     """
     points, facing = np.empty((2, solutions.offsets[-1] + 2 * len(steps), 3))
     starts = np.empty(len(steps) + 1, np.int64)
     freeman.decode(
         codes.symbols, codes.places, codes.offsets, solutions.columns, solutions.offsets, steps,
-        points, facing, starts,
+        fidelity, points, facing, starts,
     )  # fmt: skip
     return points[: starts[-1]], starts, facing[: starts[-1]]

@@ -48,10 +48,15 @@ class Analogy(StrokeStrategy):
     band: int = Field(
         3, ge=1, le=50, description="How many symbols an alignment may leave the diagonal by."
     )
-    strain: float = Field(
-        0.6,
-        ge=0.05,
-        le=HOPELESS,
+    fidelity: float = Field(
+        1,
+        ge=0,
+        le=1,
+        description="How closely x follows the parents' real positions. At 1 loops close exactly; "
+        "at 0 x is drawn from its codes alone, which varies more.",
+    )
+    strain: Annotated[Range, Within(0.05, HOPELESS)] = Field(
+        (0.3, 0.8),
         description="The most that two parts of x may move against each other, as a share of their "
         "distance in w. An x that goes further is drawn back toward w.",
     )
@@ -80,12 +85,13 @@ class Analogy(StrokeStrategy):
         )
         ranks = draw.rng.integers(self.best, size=len(steps))
         solutions = solve(codes.symbols, codes.offsets, ranks, np.full(len(steps), self.band))
-        points, stroke_starts, facing = decode(codes, solutions, steps)
+        points, stroke_starts, facing = decode(codes, solutions, steps, self.fidelity)
 
         ends = stroke_starts[starts]
         strains = np.empty(len(w))
         likeness.strain(points, facing, ends, SLACK, strains)
-        kept = self.strain / np.maximum(strains, self.strain)
+        allowed = draw.uniform(self.strain)
+        kept = allowed / np.maximum(strains, allowed)
         likeness.restore(facing, ends, kept, originals.sizes[w], prepared.centres[w], points)
 
         unsolved = np.logical_or.reduceat(solutions.costs < 0, starts[:-1])
