@@ -1,7 +1,7 @@
 """Load generated data with the real clients, by the very lines that docs/formats.md gives.
 
 Each case there is a `synthgen` command and then Python that leaves the first sample in `image` or
-`strokes`, and its class's name in `name`. Run: scripts/bench scripts/clients.py
+`strokes`, and its class's name in `name`. Run: scripts/clients
 """
 
 import contextlib
@@ -63,12 +63,13 @@ def check(command: str, code: str) -> None:
 
 
 def main() -> None:
-    for title, (command, code) in cases().items():
-        with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
-            os.environ.update(HF_HUB_OFFLINE="1", HF_DATASETS_OFFLINE="1", HF_HOME=f"{scratch}/hf")
-            write_inputs()
-            check(command, code)
-        print(f"{title}: loads")
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ.update(HF_HUB_OFFLINE="1", HF_DATASETS_OFFLINE="1", HF_HOME=cache)
+        for title, (command, code) in cases().items():
+            with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+                write_inputs()
+                check(command, code)
+            print(f"{title}: loads")
 
 
 if __name__ == "__main__":

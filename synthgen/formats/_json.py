@@ -8,6 +8,7 @@ import numpy as np
 import orjson
 
 from synthgen._ext import parsing
+from synthgen.formats import _limits
 from synthgen.formats._sample import Ink, Sample, check_lengths
 from synthgen.formats._source import Source
 
@@ -33,6 +34,8 @@ def read_objects(
             continue
         place = f"line {number}"
         try:
+            if len(line) > _limits.POINTS and line.count(",") > 4 * _limits.POINTS:
+                check_lengths([len(line)])  # Parsing it would take gigabytes.
             record = orjson.loads(line.removeprefix("\ufeff"))
             if not isinstance(record, dict):
                 raise ValueError("it is not a JSON object. Write one {...} a line.")

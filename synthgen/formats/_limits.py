@@ -18,6 +18,8 @@ ARRAYS = 100
 """In one .npz file."""
 NESTING = 32
 """Folders in folders, groups in groups, references to references."""
+XML_DEPTH = 1000
+"""MathML annotations nest far deeper than groups do."""
 UNPACKED, RATIO = 64 << 20, 200
 """Compressed input may grow to this many bytes, or by this factor, whichever is more."""
 

@@ -109,7 +109,7 @@ class Reading(Iterator[Dataset]):
 
     def _empty(self, paths: list[str], in_folder: bool) -> InputError:
         title = some(["standard input" if path == "-" else path for path in paths]) or "the input"
-        remedy = "Give a file with handwriting: of a pair, the images file."
+        remedy = "Give a file with handwriting (where labels have their own, the images file)."
         if self.skipped:
             remedy = f"All {self.skipped:,} are invalid. The first: {self._tally.first_skipped}"
         elif self._tally.notes:

@@ -23,7 +23,7 @@ from synthgen.formats import _limits
 from synthgen.formats._entries import DiskEntry, Entry, Meter, open_zip
 from synthgen.formats._walk import Found
 
-HEAD = 1 << 16
+HEAD, PIECE = 1 << 16, 1 << 20
 UNPACKERS: list[tuple[re.Pattern[bytes], Callable[[IO[bytes]], Any]]] = [
     (re.compile(rb"\x1f\x8b"), gzip.open),
     (re.compile(rb"BZh[1-9](1AY&SY|\x17rE8P)"), bz2.open),
@@ -79,19 +79,17 @@ def reporting(title: str) -> Iterator[None]:
 
 
 class _Resumed(io.RawIOBase):
-    """A stream whose head was already read. `count` hears how many bytes each read gives."""
+    """A stream of which some pieces were already read; `more` gives the next."""
 
-    def __init__(self, head: bytes, rest: IO[bytes], count: Callable[[int], None]) -> None:
-        self.head, self.rest, self.count = head, rest, count
+    def __init__(self, pieces: list[bytes], more: Callable[[int], bytes]) -> None:
+        self.ahead, self.more = io.BytesIO(b"".join(pieces)), more
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        size = min(len(buffer), 1 << 20)
-        data = self.head[:size] or self.rest.read(size)
-        self.head = self.head[size:]
-        self.count(len(data))
+        size = min(len(buffer), PIECE)
+        data = self.ahead.read(size) or self.more(size)
         buffer[: len(data)] = data
         return len(data)
 
@@ -107,29 +105,38 @@ class Source:
         self.entry, self.folders, self.options = found.entry, found.folders, tally.options
         self.name, self.title = self.entry.name, printable(self.entry.title)
         self.meter = self.entry.meter or Meter(self.title)
-        self._rest = stack.enter_context(self.entry.open())
-        self.head = self._rest.read(HEAD)
+        self._file = stack.enter_context(self.entry.open())
+        self._more = partial(self._read, self._file, False)
         self._packed, self._spent, self._seen = False, 0, 0
+        self._ahead = [self._more(HEAD)]
         for magic, unpack in UNPACKERS:
-            if magic.match(self.head):
-                self._rest = stack.enter_context(unpack(self.stream))
-                del self.stream
-                self.head = self._rest.read(HEAD)
-                self._packed = True
+            if magic.match(self._ahead[0]):
+                unpacked = stack.enter_context(unpack(self._resume()))
+                self._more, self._packed = partial(self._read, unpacked, True), True
+                self._ahead = [self._more(HEAD)]
+                # Read far enough for a bomb to show itself before any of it is parsed.
+                while self._ahead[-1] and self.meter.packed * _limits.RATIO < _limits.UNPACKED:
+                    self._ahead.append(self._more(PIECE))
                 break
+        self.head = self._ahead[0]
+
+    def _read(self, file: IO[bytes], unpacked: bool, size: int) -> bytes:
+        data = file.read(size)
+        self._seen += len(data)
+        if unpacked:
+            self.meter.grow(len(data))
+        elif not self.entry.meter:
+            self.meter.packed += len(data)
+        return data
+
+    def _resume(self) -> IO[bytes]:
+        ahead, self._ahead = self._ahead, []
+        return io.BufferedReader(_Resumed(ahead, self._more), HEAD)
 
     @cached_property
     def stream(self) -> IO[bytes]:
         """The bytes, from the first."""
-        count = partial(self._count, self._packed)
-        return io.BufferedReader(_Resumed(self.head, self._rest, count), HEAD)
-
-    def _count(self, unpacked: bool, size: int) -> None:
-        self._seen += size
-        if unpacked:
-            self.meter.grow(size)
-        elif not self.entry.meter:
-            self.meter.packed += size
+        return self._resume()
 
     @cached_property
     def encoding(self) -> str:
@@ -154,10 +161,9 @@ class Source:
     def whole(self) -> bytes:
         """All the bytes."""
         if len(self.head) < HEAD:
-            self._count(self._packed, len(self.head))
             return self.head
         data = io.BytesIO()
-        while piece := self.stream.read(1 << 20):
+        while piece := self.stream.read(PIECE):
             if data.write(piece) and data.tell() > _limits.WHOLE:
                 raise self.error(f"it has over {_limits.WHOLE:,} bytes. Split it into parts.")
         return data.getvalue()
@@ -165,9 +171,9 @@ class Source:
     @cached_property
     def file(self) -> IO[bytes]:
         """The bytes with random access: the file itself, or else a temporary copy."""
-        if isinstance(self.entry, DiskEntry) and not self._packed and self._rest.seekable():
-            self.meter.packed = self._rest.seek(0, io.SEEK_END)
-            file = self._rest
+        if isinstance(self.entry, DiskEntry) and not self._packed and self._file.seekable():
+            self.meter.packed = self._file.seek(0, io.SEEK_END)
+            file = self._file
         else:
             file = self._stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
             shutil.copyfileobj(self.stream, file)

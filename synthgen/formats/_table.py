@@ -10,8 +10,10 @@ from synthgen.formats._source import Source
 DELIMITERS = ",;\t|"
 TITLE_LINES = 20
 """How far down the header may be."""
-UNSAFE = re.compile(r"'*([=+\-@\s].*|.*\s)", re.DOTALL)
-"""Text that a spreadsheet would run as a formula, or whose spaces a reader would trim."""
+FLOAT = re.compile(r"[0-9]{1,15}\.0+|[0-9](\.[0-9]+)?[eE]\+0?[0-9]")
+"""How a whole number looks once it has been in a table of floats."""
+UNSAFE = re.compile(rf"'*([=+\-@\s].*|.*\s|{FLOAT.pattern})", re.DOTALL)
+"""Text that a spreadsheet would run as a formula, or that `from_cell` would tidy."""
 SAMPLE = ("sample", "sampleid", "sampleno", "keyid", "gestureid", "charid", "drawingid", "id")
 COLUMNS = {
     "x": ("x", "xpos", "posx", "xcoord"),
@@ -38,7 +40,10 @@ def as_cell(name: str | None) -> str:
 
 
 def from_cell(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and UNSAFE.fullmatch(cell[1:]) else cell.strip()
+    if cell.startswith("'") and UNSAFE.fullmatch(cell[1:]):
+        return cell[1:]
+    cell = cell.strip()
+    return str(int(float(cell))) if FLOAT.fullmatch(cell) and float(cell).is_integer() else cell
 
 
 def plain(cell: str) -> str:

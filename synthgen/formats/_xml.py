@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from types import SimpleNamespace
 from typing import TYPE_CHECKING
 
-from synthgen.formats._source import Source
+from synthgen.formats import _limits
+from synthgen.formats._source import PIECE, Source
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -34,10 +36,14 @@ def top_level(source: Source) -> Iterator["Element"]:
     from defusedxml.ElementTree import ParseError, iterparse
 
     open_elements: list[Element] = []
+    # Expat scans an unfinished tag anew for each piece, so the pieces must be large.
+    pieces = SimpleNamespace(read=lambda _: source.stream.read(PIECE))
     try:
-        for event, element in iterparse(source.stream, ("start", "end"), forbid_dtd=True):
+        for event, element in iterparse(pieces, ("start", "end"), forbid_dtd=True):
             if event == "start":
                 open_elements.append(element)
+                if len(open_elements) > _limits.XML_DEPTH:
+                    raise ValueError(f"elements nest over {_limits.XML_DEPTH:,} deep")
             else:
                 open_elements.pop()
             if len(open_elements) == 1:

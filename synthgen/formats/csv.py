@@ -9,7 +9,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from synthgen.dataset import Dataset
+from synthgen.dataset import Dataset, natural
 from synthgen.formats import _limits
 from synthgen.formats._arrays import as_bytes, emnist_labels, square
 from synthgen.formats._names import is_synthetic
@@ -67,17 +67,18 @@ def _read_pixels(table: Table) -> Iterator[Sample]:
     source, rows = table.source, table.rows()
     first = list(islice(rows, 100))
     try:
-        span, shape = _bare_pixels(table, first) if table.kind == "bare" else _named_pixels(table)
+        at, shape = _bare_pixels(table, first) if table.kind == "bare" else _named_pixels(table)
     except ValueError as error:
         raise source.error(error, f"line {table.first_line}") from error
-    emnist = emnist_labels(source.name)
+    emnist, pick = emnist_labels(source.name), itemgetter(*at, at[0])  # Always a tuple.
     for number, row in chain(first, rows):
         try:
             table.check_width(row)
-            values = as_numbers(row[span], table.delimiter == ";")
+            cells = list(pick(row))[:-1]
+            values = as_numbers(cells, table.delimiter == ";")
             if not (values.min() >= 0 and values.max() <= 255):
-                at = int(np.argmax(~((values >= 0) & (values <= 255))))
-                raise ValueError(f"pixel {at + 1} is {row[span][at]!r:.20}. Write 0 to 255.")
+                bad = int(np.argmax(~((values >= 0) & (values <= 255))))
+                raise ValueError(f"pixel {bad + 1} is {cells[bad]!r:.20}. Write 0 to 255.")
             whole = values.astype(np.uint8)
             pixels = (whole if np.array_equal(whole, values) else as_bytes(values)).reshape(shape)
             label = table.name(row, "label")
@@ -88,30 +89,30 @@ def _read_pixels(table: Table) -> Iterator[Sample]:
             source.reject(error, f"line {number}")
 
 
-def _named_pixels(table: Table) -> tuple[slice, tuple[int, int]]:
-    """Where the header has the pixels, and the shape that they make."""
-    at = [i for i, title in enumerate(table.titles) if PIXEL.fullmatch(title) or title.isdecimal()]
-    if not at or at[-1] - at[0] + 1 != len(at):
-        raise ValueError("the pixels' columns are not side by side. Move the others to the front.")
-    if "label" not in table.columns and at[0] == 0 and math.isqrt(len(at)) ** 2 == len(at) - 1:
+def _named_pixels(table: Table) -> tuple[list[int], tuple[int, int]]:
+    """The pixels' columns, in the order of their numbers, and the shape that they make."""
+    titles = table.titles
+    at = [i for i, title in enumerate(titles) if PIXEL.fullmatch(title) or title.isdecimal()]
+    at.sort(key=lambda i: natural(titles[i]))
+    if "label" not in table.columns and at[:1] == [0] and math.isqrt(len(at)) ** 2 == len(at) - 1:
         table.columns["label"] = at.pop(0)
-    corner = re.fullmatch(r"([0-9]+)x([0-9]+)", table.titles[at[-1]])
-    stated = corner and int(corner[1]) * int(corner[2]) == len(at)
-    shape = (int(corner[1]), int(corner[2])) if corner and stated else square(len(at))
-    return slice(at[0], at[-1] + 1), shape
+    corner = re.fullmatch(r"([0-9]+)x([0-9]+)", titles[at[-1]]) if at else None
+    if corner and int(corner[1]) * int(corner[2]) == len(at):
+        return at, (int(corner[1]), int(corner[2]))
+    return at, square(len(at))
 
 
-def _bare_pixels(table: Table, first: Rows) -> tuple[slice, tuple[int, int]]:
+def _bare_pixels(table: Table, first: Rows) -> tuple[list[int], tuple[int, int]]:
     """The same without a header. A corner pixel hardly varies, and a label does."""
     if not table.header[-1]:
         table.header = table.header[:-1]
     width, table.columns = len(table.header), {}
     if math.isqrt(width) ** 2 == width:
-        return slice(0, width), square(width)
+        return list(range(width)), square(width)
     front, back = ({row[i] for _, row in first if len(row) >= width} for i in (0, width - 1))
     last = front <= {"0", "0.0", "255"} and len(front) == 1 and len(back) > 1 and width <= 257
     table.columns["label"] = width - 1 if last else 0
-    return slice(0, width - 1) if last else slice(1, width), square(width - 1)
+    return list(range(width - 1) if last else range(1, width)), square(width - 1)
 
 
 def _read_points(table: Table) -> Iterator[Sample]:
@@ -122,19 +123,19 @@ def _read_points(table: Table) -> Iterator[Sample]:
         if len(set(ids)) == len(ids):
             del columns["sample"]  # It numbers the points.
     keys = [columns[name] for name in ("sample", "label", "writer") if name in columns]
-    pick, width, seen = itemgetter(*keys) if keys else None, max(keys, default=-1), set()
+    seen = set()
 
-    def key(numbered: tuple[int, list[str]]) -> object:
+    def key(numbered: tuple[int, list[str]]) -> list[str]:
         row = numbered[1]
-        return pick and pick(row if len(row) > width else row + [""] * (width + 1))
+        return [row[at].strip() for at in keys if at < len(row)]
 
     for identity, group in groupby(chain(first, rows), key):
         run = list(islice(group, _limits.POINTS + 1))
         try:
             if "sample" in columns:
-                if identity in seen:
+                if tuple(identity) in seen:
                     raise _RowError("this sample has rows further up. Sort by sample.", run[0][0])
-                seen.add(identity)
+                seen.add(tuple(identity))
             yield from _samples(table, run)
         except _RowError as error:
             source.reject(error.args[0], f"line {error.args[1]}")

@@ -144,8 +144,8 @@ class _Reader:
         if keyword in ("PEN_DOWN", "PEN_UP") and text:
             self.components.append((keyword == "PEN_DOWN", self._points(place, text)))
         elif keyword == "SEGMENT":
-            level, ranges, *rest = [*text.split(None, 2), "?", "?"][:3]
-            tail = rest[0] if rest[0].startswith('"') else "".join(rest[0].split(None, 1)[1:])
+            level, ranges, rest = [*text.split(None, 2), "?", "?", "?"][:3]
+            tail = rest if rest.startswith('"') else "".join(rest.split(None, 1)[1:])
             label = None if tail == "?" else _unquoted(tail)
             self.levels[level.upper()] = None
             self.segments.append(

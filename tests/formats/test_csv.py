@@ -15,6 +15,7 @@ IMAGES = pixels(3, (28, 28))
         "\ufeff" + CLEAN.replace("\n", "\r\n\r\n"),
         CLEAN.replace(",", ";").replace(".", ","),
         CLEAN.replace(",", "\t").encode("utf-16"),
+        CLEAN.replace("a,0,3", " a ,0,3"),
         CLEAN.replace(",", " , ") + ",,,,\n",
         "Pen data; 2024, lab B\n\n" + CLEAN.replace("sample,label", '"Sample ID",LABEL'),
         "label,stroke,X (mm),Y (mm)\na,0,1.5,2\na,0,3,4\na,1,5,6\na,0,7,8\n",
@@ -75,6 +76,13 @@ def test_pixels_without_labels_transposed_or_broken(tmp_path):
     assert np.array_equal(data.samples[1], IMAGES[1].T) and data.labels[1] == "a"
     broken = table([]) + "1," * 784 + "300\n"
     assert "line 5: pixel 784 is '300'" in refusal(put(tmp_path / "a", broken))
+
+
+def test_columns_in_another_order_and_labels_as_floats(tmp_path):
+    text = "pixel3,label,pixel2,pixel1,pixel0\n4,7.0,3,2,1\n4,1.2e+01,3,2,1\n"
+    assert rows(read(put(tmp_path / "a", text))) == [
+        ([[1, 2], [3, 4]], n, None) for n in ("7", "12")
+    ]
 
 
 def test_formulas_are_written_as_text(tmp_path):

@@ -40,7 +40,7 @@ AWKWARD = [
     ],
     *[" ", " a ", "a,b;c", "a\nb", "\r", "\t", "\\", "\\n", "%41", "&amp;", "]]>", "{x}", "$x$"],
     *["test", "train", "manifest.json", "CON", "é", "e\u0301", "É", "😀", "nan", "x" * 900],
-    *["label", "Segmentation", "\n.PEN_DOWN", "\u2028", "\ufeff"],
+    *["label", "1.0", "Segmentation", "\n.PEN_DOWN", "\u2028", "\ufeff"],
 ]
 WITHOUT_WRITERS = ("idx", "png")
 

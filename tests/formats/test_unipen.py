@@ -29,6 +29,10 @@ def test_coordinates_resolutions_and_segments_without_ranges(tmp_path):
     assert rows(data) == [([[[2, -2, 9]]], "a", None), ([[[4, -6, 8]]], None, None)]
 
 
+def test_a_segment_with_no_arguments(tmp_path):
+    assert listed(read(put(tmp_path / "a", ".SEGMENT\n.PEN_DOWN 1 2\n"))) == [[[[1, -2]]]]
+
+
 def test_includes(tmp_path):
     path = put(tmp_path / "data/a", '.INCLUDE set/ink\n.SEGMENT CHARACTER 3 ? "a"\n')
     assert "'set/ink', which is missing" in refusal(path)
