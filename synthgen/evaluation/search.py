@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from time import monotonic
 from typing import Any, Self
@@ -18,6 +18,7 @@ from synthgen.recipe import Recipe, load_recipe
 
 AT_ONCE = 2
 """Trials that are asked for together. It is fixed, so that the result is the same on any cores."""
+FINALISTS = 4
 FACTORS = (1 / 2, 2, 1 / 4, 1 / 8)
 SECONDS = {"s": 1, "m": 60, "h": 3600}
 
@@ -42,7 +43,10 @@ class Budget:
 
 @dataclass(frozen=True)
 class Search:
-    """Every trial has the same folds and seeds, so that trials differ only in their recipes."""
+    """All trials have the same first third of the draws, so they differ only in their recipes.
+
+    The best few then meet the starting recipe on the other draws, since some were only lucky.
+    """
 
     start: Entrant
     knobs: Sequence[Knob]
@@ -53,16 +57,23 @@ class Search:
         """The best recipe, which may be the starting one, and how many others were tried."""
         import optuna
 
+        folds = self.protocol.folds
+        first = [fold for fold in folds if 3 * fold.draw <= folds[-1].draw]
+        heats = replace(self, protocol=replace(self.protocol, folds=first))
+        final = replace(self, protocol=replace(self.protocol, folds=folds[len(first) :]))
         verbosity = optuna.logging.get_verbosity()
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         try:
             with progress_bar(
                 progress, budget.amount, "s" if budget.timed else "trials"
             ) as advance:
-                study = self._study(budget, advance)
+                study = heats._study(budget, advance)
         finally:
             optuna.logging.set_verbosity(verbosity)
-        return self._recipe(study.best_params), len(study.trials) - 1
+        own, *others = study.trials
+        finalists = [own, *sorted(others, key=lambda trial: trial.value)[:FINALISTS]]
+        errors = final._errors([trial.params for trial in finalists])
+        return self._recipe(finalists[errors.index(min(errors))].params), len(others)
 
     def _study(self, budget: Budget, advance: Callable[[int], object]) -> Any:
         from optuna import create_study, samplers, trial

@@ -24,7 +24,7 @@ from synthgen.evaluation.training import (
 from synthgen.recipe import Recipe
 
 TRIALS = 30
-SEARCH_DRAWS = 2
+SEARCH_DRAWS = 6
 LEAST_CHECKED = 20
 MOST_CHECKED = 10_000
 
@@ -86,8 +86,8 @@ def tune(
     takes = [asked.take] if asked.take else []
     inner = choose_protocol(data, None, takes, asked.by_writer, recipe.seed, SEARCH_DRAWS)
     take = inner.folds[0].take
-    if inner.name == "cross-validation":  # One draw of it already tests every sample.
-        inner = replace(inner, folds=[fold for fold in inner.folds if not fold.draw])
+    if inner.name == "cross-validation":  # Each of its draws is several folds.
+        inner = replace(inner, folds=[fold for fold in inner.folds if fold.draw < SEARCH_DRAWS / 2])
     seed = recipe.seed + SEARCH_DRAWS
     outer = choose_protocol(data, unseen, [take] if take else [], asked.by_writer, seed)
 
