@@ -57,7 +57,7 @@ class Stream:
         return map(self.__getitem__, itertools.count())
 
     def epochs(self, batches: int) -> "Epochs":
-        """A sampler for PyTorch's `DataLoader`, which gives this many fresh batches on each pass."""
+        """A sampler for PyTorch's `DataLoader`, with this many fresh batches on each pass."""
         return Epochs(batches)
 
 

@@ -55,7 +55,7 @@ def generate(job: Job, how: How) -> Summary:
 
 
 def write_dataset(
-    data: Dataset | Callable[[], Dataset],
+    data: Dataset,
     path: str,
     format: str,
     *,
@@ -66,12 +66,8 @@ def write_dataset(
     how: How | None = None,
 ) -> Summary:
     """Write prepared samples as they are. `inputs` are paths that must not be overwritten."""
-
-    def order() -> Order:
-        samples = data if isinstance(data, Dataset) else data()
-        return order_copy(samples, format, labels, preparation, shard_size)
-
-    return _deliver(order, path, inputs, how or How())
+    order = order_copy(data, format, labels, preparation, shard_size)
+    return _deliver(lambda: order, path, inputs, how or How())
 
 
 def _deliver(ordered: Callable[[], Order], path: str, inputs: Sequence[str], how: How) -> Summary:

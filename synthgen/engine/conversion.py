@@ -16,11 +16,6 @@ from synthgen.recipe import DEFAULT_FORMATS
 from synthgen.strategies.strokes.render import Render
 
 
-def prepare_like(data: Dataset, folder: str | Path) -> Dataset:
-    """Real samples, prepared as those of an output folder were."""
-    return replace(data, samples=_preparation_of(folder).apply(data.samples))
-
-
 def convert(
     paths: Sequence[str],
     output: str,
@@ -45,7 +40,7 @@ def convert(
     data = Dataset.join(list(read_blocks(paths, reading)))
     if like:
         preparation = _preparation_of(like)
-        data = prepare_like(data, like)
+        data = replace(data, samples=preparation.apply(data.samples))
     else:
         data, preparation = _fitted(data, writes, size, ink)
     format = format or DEFAULT_FORMATS[data.kind]

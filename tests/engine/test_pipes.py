@@ -17,7 +17,7 @@ def on_terminal(*arguments):
     process = subprocess.Popen([COMMAND, *map(str, arguments)], stdout=theirs, stderr=theirs)
     os.close(theirs)
     shown = b""
-    with suppress(OSError), open(ours, "rb", buffering=0) as screen:
+    with suppress(OSError), os.fdopen(ours, "rb", buffering=0) as screen:
         while more := screen.read(65536):
             shown += more
     return process.wait(), shown.decode()
