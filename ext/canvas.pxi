@@ -13,6 +13,9 @@ cdef enum:
     SIZE    # the longer side of the box around the discs
     ACROSS  # the centre of mass
     DOWN
+    LEAN    # how far x moves with y
+    WIDE    # the deviations of x, less the lean, and of y, as shares of the size
+    TALL
     PIECES
     HOLES
     TRAITS
@@ -64,7 +67,7 @@ cdef inline Frame frame_of(const float[:, ::1] discs, Py_ssize_t first,
 
 
 cdef inline float steepness(float radius, float edge) noexcept nogil:
-    """A disc's ink is this times (radius² - distance²): 0 at its rim, and 1 an edge further in."""
+    """A disc's ink is this times radius² - distance²: 0 at its rim, 1 an edge further in."""
     return 1 / (edge * max(2 * radius - edge, edge))
 
 

@@ -16,10 +16,29 @@ cdef inline float between(float a, float b, float share) noexcept nogil:
     return a + share * (b - a)
 
 
+cdef inline float within_parents(float share) noexcept nogil:
+    return min(max(share, 0), 1)
+
+
 cdef inline float on_paper(float shift, float low, float high, float pen, float scale,
                            int side) noexcept nogil:
     """The shift nearest to this one that keeps the ink from `low` to `high` inside the image."""
     return min(max(shift, pen - 1 - scale * (low + pen)), side - pen - scale * (high - pen))
+
+
+# A character's width, height and lean; and a map that keeps rows level.
+cdef struct Pose:
+    float wide, tall, lean
+
+cdef struct Map:
+    float xx, xy, x, yy, y
+
+
+cdef inline Map posing(Pose old, float x, float y, Pose new, float u, float v) noexcept nogil:
+    """The map from one pose about (x, y) to another about (u, v)."""
+    cdef float xx = new.wide / old.wide, yy = new.tall / old.tall
+    cdef float xy = new.lean * yy - old.lean * xx
+    return Map(xx, xy, u - xx * x - xy * y, yy, v - yy * y)
 
 
 @cython.final
@@ -30,15 +49,17 @@ cdef class Breeder:
     cdef const float[:, ::1] discs, traits
     cdef const int64_t[::1] starts, link_starts
     cdef int steps
-    cdef float gap, dilation, novelty, framing
+    cdef float gap, dilation, novelty, align, framing
     cdef uint64_t state
     cdef Overlay overlay
     cdef Canvas canvas
     cdef float[:, ::1] child
-    # The pair at hand, its common size in cells, and how each parent is shrunk and moved.
+    # The pair at hand, its common pose and size on the grid, and how each parent gets there.
     cdef Py_ssize_t[2] pair
+    cdef Pose common
     cdef float size
-    cdef float[2] scales, xs, ys
+    cdef Map[2] maps
+    cdef float[2] scales
     # Bit f is the structure of family f; families past the 64th share bits.
     cdef uint64_t structures
 
@@ -48,10 +69,9 @@ cdef class Breeder:
         self.traits, self.state = skeletons.traits, seed
         self.steps, self.gap = int(settings.offset / settings.gap + 1e-6), settings.gap
         self.dilation, self.novelty = settings.dilation, settings.novelty
-        self.framing = settings.framing
+        self.align, self.framing = settings.align, settings.framing
         nodes = 2 * skeletons.most_nodes
-        # A node is at most a side from its centre, and an offset adds at most half of that.
-        self.overlay = Overlay(6 * max(shape) + 16, nodes, 4 * nodes)
+        self.overlay = Overlay(4 * max(shape) + 16, nodes, 4 * nodes)
         self.canvas = Canvas(*shape)
         self.child = np.empty((nodes, 3), np.float32)
 
@@ -68,6 +88,11 @@ cdef class Breeder:
     cdef inline float trait(self, int column, float share) noexcept nogil:
         return between(self.traits[self.pair[0], column], self.traits[self.pair[1], column], share)
 
+    cdef inline float extent(self, int column, float share) noexcept nogil:
+        """A trait that must stay well above 0 when the share goes past a parent."""
+        return max(self.trait(column, share),
+                   <float>0.75 * min(self.trait(column, 0), self.trait(column, 1)))
+
     cdef inline int length(self, int parent) noexcept nogil:
         return self.starts[self.pair[parent] + 1] - self.starts[self.pair[parent]]
 
@@ -75,16 +100,24 @@ cdef class Breeder:
         """Whether a parent's pieces are no longer than its pen is wide."""
         return self.length(parent) <= 4 * self.trait(PEN, parent) * self.trait(PIECES, parent)
 
+    cdef inline Pose pose(self, float share) noexcept nogil:
+        """A pose between the parents'. Without `align`, poses differ in size alone."""
+        cdef float size = self.extent(SIZE, share)
+        return Pose(size * between(0.3, self.extent(WIDE, share), self.align),
+                    size * between(0.3, self.extent(TALL, share), self.align),
+                    self.align * self.trait(LEAN, share))
+
     cdef void lay(self, int parent, float dx, float dy) noexcept nogil:
-        """Put a parent on the grid, shrunk to the common size, its centre at an offset."""
+        """Put a parent on the grid, in the common pose, its centre at an offset."""
         cdef Py_ssize_t p, i = self.pair[parent], node = parent * self.overlay.split
-        cdef float scale = self.size / (2 * self.traits[i, SIZE])
-        cdef float x = self.overlay.side // 2 + dx * self.size - 2 * scale * self.traits[i, ACROSS]
-        cdef float y = self.overlay.side // 2 + dy * self.size - 2 * scale * self.traits[i, DOWN]
-        self.scales[parent], self.xs[parent], self.ys[parent] = scale, x / 2, y / 2
+        cdef float x, y, middle = self.overlay.side / 4.0
+        cdef Map to = posing(self.pose(parent), self.traits[i, ACROSS], self.traits[i, DOWN],
+                             self.common, middle + dx * self.size / 2, middle + dy * self.size / 2)
+        self.maps[parent], self.scales[parent] = to, (to.xx + to.yy) / 2
         for p in range(self.starts[i], self.starts[i + 1]):
-            self.overlay.put(node, <int>(x + scale * self.nodes[p, 0]),
-                             <int>(y + scale * self.nodes[p, 1]))
+            x, y = self.nodes[p, 0], self.nodes[p, 1]
+            self.overlay.put(node, <int>(to.xx * x + to.xy * y + 2 * to.x),
+                             <int>(to.yy * y + 2 * to.y))
             node += 1
 
     cdef bint couple(self, Py_ssize_t left, Py_ssize_t right) noexcept nogil:
@@ -93,8 +126,10 @@ cdef class Breeder:
         self.pair[0], self.pair[1] = left, right
         if self.length(0) == 0 or self.length(1) == 0:
             return False
-        self.size = 2 * min(self.traits[left, SIZE], self.traits[right, SIZE],
-                            <float>max(self.canvas.height, self.canvas.width))
+        # Parents only shrink, so that their lines stay unbroken on the grid.
+        self.common = Pose(min(self.pose(0).wide, self.pose(1).wide),
+                           min(self.pose(0).tall, self.pose(1).tall), self.pose(0.5).lean)
+        self.size = 2 * min(self.traits[left, SIZE], self.traits[right, SIZE])
         self.overlay.split, self.overlay.count = self.length(0), self.length(0) + self.length(1)
         for parent in range(2):
             self.overlay.link_split = at
@@ -114,8 +149,8 @@ cdef class Breeder:
         return <int>(self.structures >> (self.overlay.families[fragment] & 63) & 1) == parent
 
     cdef bint group(self, float novelty) noexcept nogil:
-        """Deal the families into two structures. A grouping and its converse, which gives the other
-        child, are equally likely. Fails if the child is too like a parent, too long or too short."""
+        """Deal the families into two structures. The converse, which gives the other child, is as
+        likely. Fails if the child is too like a parent, too long or too short."""
         cdef Py_ssize_t fragment
         cdef int parent
         cdef float[2] apart = [0, 0]
@@ -131,36 +166,40 @@ cdef class Breeder:
                 and (1 - LENGTH_SLACK) * min(left, right) <= length
                 and length <= (1 + LENGTH_SLACK) * max(left, right))
 
-    cdef Py_ssize_t assemble(self, float pen) noexcept nogil:
-        """Gather the child's discs, with both parents' brought to one pen, and count them."""
+    cdef Py_ssize_t assemble(self, float pen, float pose) noexcept nogil:
+        """Gather the child's discs, in a pen and a pose between its parents', and count them."""
         cdef Py_ssize_t p, i, node = 0, count = 0
         cdef int parent
-        cdef float widen
+        cdef float x, y, widen, middle = self.overlay.side / 4.0
+        cdef Map to, back = posing(self.common, middle, middle, self.pose(pose),
+                                   self.trait(ACROSS, pose), self.trait(DOWN, pose))
         for parent in range(2):
-            i = self.pair[parent]
-            widen = self.trait(PEN, pen) / self.traits[i, PEN]
+            i, to = self.pair[parent], self.maps[parent]
+            widen = self.extent(PEN, pen) / self.traits[i, PEN]
             for p in range(self.starts[i], self.starts[i + 1]):
-                self.child[count, 0] = self.xs[parent] + self.scales[parent] * self.discs[p, 0]
-                self.child[count, 1] = self.ys[parent] + self.scales[parent] * self.discs[p, 1]
+                x = to.xx * self.discs[p, 0] + to.xy * self.discs[p, 1] + to.x
+                y = to.yy * self.discs[p, 1] + to.y
+                self.child[count, 0] = back.xx * x + back.xy * y + back.x
+                self.child[count, 1] = back.yy * y + back.y
                 self.child[count, 2] = widen * self.discs[p, 2]
                 count += self.inherits(parent, self.overlay.fragments[node])
                 node += 1
         return count
 
-    cdef void frame(self, Py_ssize_t count, float share) noexcept nogil:
-        """Bring the child from the grid to the image, towards a frame between its parents'."""
+    cdef void frame(self, Py_ssize_t count, float pose) noexcept nogil:
+        """Bring the child towards the size and the centre of its pose, and onto the paper."""
         cdef Frame frame = frame_of(self.child, 0, count)
-        cdef float rim = 2 * frame.pen, back = 1 / self.scales[0]
-        cdef float scale = max(self.trait(SIZE, share) - rim, 1) / max(frame.size - rim, 1)
-        cdef float x = back * (frame.across - self.xs[0]), y = back * (frame.down - self.ys[0])
+        cdef float rim = 2 * frame.pen
+        cdef float scale = max(self.extent(SIZE, pose) - rim, 1) / max(frame.size - rim, 1)
+        cdef float x = between(frame.across, self.trait(ACROSS, pose), self.framing)
+        cdef float y = between(frame.down, self.trait(DOWN, pose), self.framing)
         cdef Py_ssize_t p
         scale = min(
-            between(back, scale, self.framing),
+            between(1, scale, self.framing),
             max(self.canvas.width + 1 - rim, 1) / max(frame.right - frame.left - rim, 1),
             max(self.canvas.height + 1 - rim, 1) / max(frame.bottom - frame.top - rim, 1),
         )
-        x = between(x, self.trait(ACROSS, share), self.framing) - scale * frame.across
-        y = between(y, self.trait(DOWN, share), self.framing) - scale * frame.down
+        x, y = x - scale * frame.across, y - scale * frame.down
         x = on_paper(x, frame.left, frame.right, frame.pen, scale, self.canvas.width)
         y = on_paper(y, frame.top, frame.bottom, frame.pen, scale, self.canvas.height)
         for p in range(count):
@@ -171,7 +210,7 @@ cdef class Breeder:
         """Whether a count lies between the parents'."""
         return (count - self.trait(column, 0)) * (count - self.trait(column, 1)) <= 0
 
-    cdef bint cross(self, float ease, float pen, float place) noexcept nogil:
+    cdef bint cross(self, float ease, float pen, float pose) noexcept nogil:
         """Try one offset, and leave a good child on the canvas. `ease` grows from 0 to 1."""
         cdef float dx = self.gap * (self.below(2 * self.steps + 1) - self.steps)
         cdef float dy = self.gap * (self.below(2 * self.steps + 1) - self.steps)
@@ -184,19 +223,19 @@ cdef class Breeder:
                                   (1 + ease) * STRAYS):
             return False
         for _ in range(GROUPINGS):
-            # Dots have no parts to swap: their child differs from them in pen and place alone.
+            # Dots have no parts to swap: their child differs from them in pen and pose alone.
             if self.group((1 - ease) * self.novelty) or (self.dotted(0) and self.dotted(1)):
                 break
         else:
             return False
-        count = self.assemble(pen)
-        self.frame(count, place)
-        self.canvas.dilate(self.child, 0, count, self.trait(EDGE, pen), 0)
+        count = self.assemble(pen, pose)
+        self.frame(count, pose)
+        self.canvas.dilate(self.child, 0, count, self.trait(EDGE, within_parents(pen)), 0)
         self.canvas.count(SOLID)
         return self.usual(self.canvas.pieces, PIECES) and self.usual(self.canvas.holes, HOLES)
 
     def breed(self, const int64_t[::1] parents, const int64_t[::1] firsts, const int64_t[::1] ends,
-              const double[::1] pens, const double[::1] places, uint8_t[:, :, ::1] out,
+              const double[::1] pens, const double[::1] poses, uint8_t[:, :, ::1] out,
               int64_t[::1] partners):
         """Cross each parent with another original from `firsts` up to `ends`. Where no good child
         is found, the partner is -1 and `out` is left as it is."""
@@ -211,7 +250,7 @@ cdef class Breeder:
                         partner = firsts[i] + self.below(ends[i] - firsts[i] - 1)
                         partner += partner >= parents[i]
                         coupled = self.couple(parents[i], partner)
-                    if coupled and self.cross(attempt / <float>OVERLAYS, pens[i], places[i]):
-                        self.canvas.develop(self.trait(INK, pens[i]), out, i)
+                    if coupled and self.cross(attempt / <float>OVERLAYS, pens[i], poses[i]):
+                        self.canvas.develop(self.trait(INK, within_parents(pens[i])), out, i)
                         partners[i] = partner
                         break

@@ -13,6 +13,8 @@ cdef int[8] EAST = [1, 0, -1, 0, 1, -1, -1, 1]
 cdef int[8] SOUTH = [0, 1, 0, -1, 1, 1, -1, -1]
 cdef int ROUNDS = 4
 cdef float SHARPEST = 0.25, SOFTEST = 8, SMALLEST = 0.45  # edges and radii, in pixels
+# Added to a character's deviations, so that a straight line has a steady width and lean.
+cdef float LEAST_SPREAD = 0.1
 
 
 def binarise(const uint8_t[:, :, ::1] pixels, float[:, ::1] traits, uint8_t[:, :, ::1] masks):
@@ -135,6 +137,21 @@ cdef void pull(Canvas canvas, const uint8_t[:, :, ::1] pixels, Py_ssize_t i, flo
             pulls[k, 3] += 1
 
 
+cdef void measure(const float[:, ::1] discs, Py_ssize_t first, Py_ssize_t end, float[:, ::1] traits,
+                  Py_ssize_t i) noexcept nogil:
+    """Note a character's pen and pose."""
+    cdef Frame frame = frame_of(discs, first, end)
+    cdef float x, y, weight, xx = LEAST_SPREAD ** 2, yy = LEAST_SPREAD ** 2, xy = 0
+    cdef Py_ssize_t p
+    for p in range(first, end):
+        x, y = (discs[p, 0] - frame.across) / frame.size, (discs[p, 1] - frame.down) / frame.size
+        weight = discs[p, 2] / (frame.pen * (end - first))
+        xx, xy, yy = xx + weight * x * x, xy + weight * x * y, yy + weight * y * y
+    traits[i, PEN], traits[i, SIZE] = frame.pen, frame.size
+    traits[i, ACROSS], traits[i, DOWN], traits[i, LEAN] = frame.across, frame.down, xy / yy
+    traits[i, WIDE], traits[i, TALL] = sqrtf(xx - xy * xy / yy), sqrtf(yy)
+
+
 def fit(const uint8_t[:, :, ::1] pixels, const uint8_t[:, :, ::1] masks,
         const int32_t[:, ::1] nodes, const int64_t[::1] starts, const int32_t[:, ::1] links,
         const int64_t[::1] link_starts, float[:, ::1] discs, float[:, ::1] traits):
@@ -144,7 +161,6 @@ def fit(const uint8_t[:, :, ::1] pixels, const uint8_t[:, :, ::1] masks,
     pulls, pooled = np.empty((2, np.diff(starts).max(), 4), np.float32)
     cdef Py_ssize_t i, p, k, link, first, end, _
     cdef float edge, gain
-    cdef Frame frame
     with nogil:
         for i in range(pixels.shape[0]):
             first, end, edge = starts[i], starts[i + 1], traits[i, EDGE]
@@ -172,9 +188,7 @@ def fit(const uint8_t[:, :, ::1] pixels, const uint8_t[:, :, ::1] masks,
                     discs[p, 0] = min(max(discs[p, 0], -1), canvas.width)
                     discs[p, 1] = min(max(discs[p, 1], -1), canvas.height)
                     discs[p, 2] = max(discs[p, 2], SMALLEST)
-            frame = frame_of(discs, first, end)
-            traits[i, PEN], traits[i, SIZE] = frame.pen, frame.size
-            traits[i, ACROSS], traits[i, DOWN] = frame.across, frame.down
+            measure(discs, first, end, traits, i)
             canvas.dilate(discs, first, end, edge, 0)
             canvas.count(SOLID)
             traits[i, PIECES], traits[i, HOLES] = canvas.pieces, canvas.holes

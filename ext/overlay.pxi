@@ -55,6 +55,7 @@ cdef class Overlay:
         self.links = np.empty((most_links, 2), np.int32)
 
     cdef inline void put(self, Py_ssize_t node, int x, int y) noexcept nogil:
+        x, y = min(max(x, 0), self.side - 1), min(max(y, 0), self.side - 1)
         self.xs[node], self.ys[node], self.cells[node] = x, y, y * self.side + x
 
     cdef bint meet(self) noexcept nogil:

@@ -15,6 +15,7 @@ import cv2
 import numpy as np
 import typer
 from cnn import cnn_error
+from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 from synthgen.dataset import Dataset
@@ -31,6 +32,8 @@ RECIPES = ("tangent", "crossover")
 SVM = JUDGES["images"]["svm"]
 
 Settings = dict[str, Any]
+# Crossing-over with no change of slant or proportions, which are our addition to the paper.
+WITHOUT_POSE: Settings = {"align": 0, "pose": 0}
 
 
 def either_way(**amounts: float) -> Settings:
@@ -42,16 +45,18 @@ LADDERS: dict[str, list[list[Settings]]] = {
     "tangent": [
         [
             either_way(scale=x, degrees=round(100 * x), parallel=x, diagonal=x)
-            for x in (0.05, 0.1, 0.15, 0.22, 0.33)
+            for x in (0.15, 0.22, 0.33, 0.5, 0.7)
         ],
-        [{"smoothing": x} for x in (0.012, 0.02, 0.03, 0.045, 0.07)],
-        [either_way(shift_x=x, shift_y=x) for x in (0.005, 0.015, 0.03, 0.05, 0.08)],
-        [either_way(thickness=x, modified_thickness=x) for x in (0.002, 0.005, 0.01, 0.02, 0.04)],
+        [{"smoothing": x} for x in (0.001, 0.012, 0.02)],
+        [either_way(shift_x=x, shift_y=x) for x in (0.03, 0.05, 0.08, 0.12, 0.18)],
+        [either_way(thickness=x, modified_thickness=x) for x in (0.002, 0.005, 0.01)],
     ],
     "crossover": [
+        [{"pose": [-x, 1 + x]} for x in (0, 0.35, 0.7)],
+        [{"pen": [-x, 1 + x]} for x in (0, 0.15, 0.35)],
+        [{"offset": x} for x in (0.1, 0.15, 0.22)],
         [{"framing": x} for x in (0, 0.5, 1)],
-        [{"offset": x} for x in (0.05, 0.1, 0.15, 0.22, 0.33)],
-        [{"dilation": x} for x in (0.1, 0.15, 0.2, 0.27, 0.36)],
+        [{"dilation": x} for x in (0.15, 0.2, 0.27)],
         [{"novelty": x} for x in (0.003, 0.01, 0.02)],
     ],
 }
@@ -136,14 +141,17 @@ def table(draws: int = 3) -> None:
     """Print the paper's table for the SVM, and its last column for the other judges."""
     train, examiner = mnist("train"), Examiner(mnist("t10k"))
     cells = [*(("svm", size) for size in SIZES), ("rbf", SIZES[-1]), ("cnn", SIZES[-1])]
-    results = defaultdict(list)
+    last, results = cells[-3:], defaultdict(list)
     for seed in range(draws):
         originals = select([train], ORIGINALS, False, seed)
-        svm, *others = examiner.errors(originals, [(j, len(originals)) for j, _ in cells[-3:]], seed)
+        svm, *others = examiner.errors(originals, [(j, len(originals)) for j, _ in last], seed)
         results["none"].append([svm] * len(SIZES) + others)
         for recipe in RECIPES:
             made = plan(recipe, originals, SIZES[-1], seed).generate(1)
             results[recipe].append(examiner.errors(made, cells, seed))
+        plain = plan("crossover", originals, SIZES[-1], seed, **WITHOUT_POSE).generate(1)
+        skipped = [np.nan] * (len(cells) - len(last))
+        results["crossover without pose"].append(skipped + examiner.errors(plain, last, seed))
         real = train.take(np.random.default_rng(seed).permutation(len(train)))
         results["real digits"].append(examiner.errors(real, cells, seed))
         for name, rows in results.items():
@@ -151,7 +159,8 @@ def table(draws: int = 3) -> None:
     print("\n| Training set |", " | ".join(f"{judge} {size:,}" for judge, size in cells), "|")
     print("|---" * (len(cells) + 1) + "|")
     for name, rows in results.items():
-        print(f"| {name} |", " | ".join(f"{error:.2f}" for error in np.mean(rows, axis=0)), "|")
+        means = ("" if np.isnan(error) else f"{error:.2f}" for error in np.mean(rows, axis=0))
+        print(f"| {name} |", " | ".join(means), "|")
 
 
 @app.command()
@@ -177,7 +186,7 @@ def variety(sheet: Path = Path("out/variety.png"), seed: int = 0) -> None:
     print(f"\n{sheet}: an original in grey, then ten made from it; {' left, '.join(RECIPES)} right")
 
 
-def digests(data: Dataset) -> Any:
+def digests(data: Dataset) -> NDArray[np.uint64]:
     return Images(pixels(data)).digests()
 
 

@@ -35,15 +35,23 @@ class Crossover(ImageStrategy):
         le=0.2,
         description="The mean distance from either parent's skeleton that a child should reach.",
     )
-    pen: Annotated[Range, Within(0, 1)] = Field(
+    pen: Annotated[Range, Within(-1, 2)] = Field(
         (0, 1), description="The child's pen: 0 is the first parent's and 1 the second's."
     )
-    framing: float = Field(
+    pose: Annotated[Range, Within(-1, 2)] = Field(
+        (0, 1), description="The child's size, place, slant and proportions, in the same way."
+    )
+    align: float = Field(
         1,
         ge=0,
         le=1,
-        description="1 gives the child a size and a place between its parents'; 0 leaves it as it "
-        "lay over the first.",
+        description="How far the parents are brought to one slant and width before they cross.",
+    )
+    framing: float = Field(
+        0.5,
+        ge=0,
+        le=1,
+        description="How far the child is centred and sized again like its parents afterwards.",
     )
 
     def prepare(self, originals: Originals[Images]) -> Skeletons:
@@ -63,7 +71,7 @@ class Crossover(ImageStrategy):
             starts[groups],
             starts[groups + 1],
             draw.uniform(self.pen),
-            draw.uniform((0, 1)),
+            draw.uniform(self.pose),
             children,
             partners,
         )

@@ -30,7 +30,7 @@ class Tangent(ImageStrategy):
     """
 
     scale: Amount = Field((-0.1, 0.1), description="Growth, as a share of the size.")
-    degrees: Annotated[Range, Within(-60, 60, neutral=0)] = Field(
+    degrees: Annotated[Range, Within(-90, 90, neutral=0)] = Field(
         (-10, 10), description="Rotation; positive is clockwise."
     )
     shift_x: Amount = Field((-0.03, 0.03), description="Shift right, as a share of the side.")
