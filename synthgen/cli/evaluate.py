@@ -37,7 +37,7 @@ def command(
     judge: measuring.Judges = None,
     draws: Annotated[
         int | None,
-        Option(min=1, max=1000, metavar="N", help="Repeats with other originals. Default: 2 to 5."),
+        Option(min=1, max=1000, metavar="N", help="Repeats with other originals. Default: 3 or 5."),
     ] = None,
     seed: options.Seed = None,
     label: options.Label = None,

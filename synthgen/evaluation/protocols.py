@@ -21,7 +21,7 @@ USUAL_TAKE = 10
 MOST_TESTED = 10_000
 """The most samples of the input that one draw is tested on."""
 DRAWS = 5
-DRAWS_IN_PARTS = 2
+DRAWS_IN_PARTS = 3
 PLENTY = 10_000
 """So many originals, all used, give the same result every time: one draw is enough."""
 
