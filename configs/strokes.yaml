@@ -2,7 +2,6 @@
 steps:
   - {use: blend}
   - {use: ends}
-  - {use: corners}
   - {use: motor}
   - {use: scale, x: [0.85, 1.18], y: [0.85, 1.18]}
   - {use: slant, tangent: [-0.15, 0.15]}

@@ -130,24 +130,6 @@ def ends(const double[:, ::1] points, const int64_t[::1] starts, const int64_t[:
                 delay, out_starts[s + 1] = out[at - 1, 2] - points[last, 2], at
 
 
-def corners(const double[:, ::1] points, const int64_t[::1] starts, const double[::1] ways,
-            const double[::1] reaches, const double[::1] shares, double[:, ::1] out):
-    """Move each point a share of the way to the middle of the places a reach before and after."""
-    cdef Py_ssize_t s, p, behind, ahead, last, axis
-    cdef double[3] before, after
-    with nogil:
-        for s in range(reaches.shape[0]):
-            behind, ahead, last = starts[s], starts[s], starts[s + 1] - 1
-            memcpy(&out[behind, 0], &points[behind, 0], 3 * (last + 1 - behind) * sizeof(double))
-            if reaches[s] == 0:
-                continue
-            for p in range(starts[s], last + 1):
-                behind = locate(points, ways, behind, max(ways[p] - reaches[s], 0), before)
-                ahead = locate(points, ways, ahead, min(ways[p] + reaches[s], ways[last]), after)
-                for axis in range(2):
-                    out[p, axis] += shares[s] * ((before[axis] + after[axis]) / 2 - points[p, axis])
-
-
 def reorder(const double[:, ::1] points, const int64_t[::1] starts, const int64_t[::1] samples,
             const int64_t[::1] order, const uint8_t[::1] backwards, double[:, ::1] out):
     """Write the strokes in `order`, some backwards. Each keeps its pace, and each pause its turn."""

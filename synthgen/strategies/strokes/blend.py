@@ -39,7 +39,7 @@ class Blend(StrokeStrategy):
     partners: ClassVar[int] = 2
 
     share: Annotated[Range, Within(-1, 1, neutral=0)] = Field(
-        (-0.15, 0.45), description="The share of the way to each of two partners."
+        (-0.2, 0.5), description="The share of the way to each of two partners."
     )
     tolerance: float = Field(
         0.3,
