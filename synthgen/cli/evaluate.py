@@ -7,6 +7,7 @@ from typer import BadParameter, Option
 
 from synthgen.cli import measuring, options
 from synthgen.cli.report import print_json
+from synthgen.cli.targets import check_target, write_target
 
 
 def command(
@@ -60,10 +61,9 @@ def command(
     Example:
       synthgen evaluate --input my-letters --take 1,2,4 --plot errors.png
     """
-    from synthgen.dataset import Dataset
+    from synthgen.api.measuring import evaluate
     from synthgen.engine.job import Job
     from synthgen.evaluation import plots
-    from synthgen.evaluation.comparison import evaluate, require_agreement
 
     takes = _numbers(take)
     overrides = options.overrides(
@@ -77,21 +77,13 @@ def command(
         level=level,
         skip_invalid=skip_invalid,
     )
-    job, *others = [Job(source, overrides) for source in recipe or []] or [Job(None, overrides)]
     if plot:
-        if plot.suffix.lower() not in plots.SUFFIXES:
-            raise BadParameter(f"--plot {plot}: end its name in {', '.join(plots.SUFFIXES)}.")
-        read = [*(recipe or []), *job.settings.input.path, *job.settings.output.test]
-        measuring.check_target(plot, read)
-    recipes = [each.recipe for each in (job, *others)]
-    require_agreement(recipes, "path", "label", "level")
-
-    data = Dataset.join(list(job.blocks))
+        asked = Job(recipe[0] if recipe else None, overrides).settings
+        check_target(plot, [*(recipe or []), *asked.input.path, *asked.output.test], plots.SUFFIXES)
     measuring.unwind_on_signals()
     report = evaluate(
-        data,
-        recipes,
-        test=job.test,
+        recipe=recipe,
+        settings=overrides,
         takes=takes,
         draws=draws,
         judges=judge or (),
@@ -105,7 +97,7 @@ def command(
     else:
         print(report)
     if plot:
-        measuring.write_target(plot, plots.plot(report, plot.suffix.lower()))
+        write_target(plot, plots.plot(report, plot.suffix.lower()))
 
 
 def _numbers(text: str | None) -> list[int]:

@@ -9,6 +9,7 @@ from typer import BadParameter, Option
 
 from synthgen.cli import options
 from synthgen.cli.report import print_json
+from synthgen.cli.targets import check_target
 from synthgen.errors import printable, some
 
 if TYPE_CHECKING:
@@ -52,9 +53,9 @@ def command(
     if sheet:
         from synthgen.evaluation import sheets
 
-        path = sheets.sheet_path(sheet, input)
+        check_target(sheet, input, [".png"])
         report = inspect(read_blocks(input, reading), sheets.ROWS, sheets.COLUMNS)
-        sheets.save(sheets.examples_sheet(report), path)
+        sheets.save(sheets.examples_sheet(report), sheet)
     else:
         report = inspect(read_blocks(input, reading))
     if json:

@@ -44,7 +44,7 @@ Take = Annotated[
 ByWriter = Annotated[bool, Option("--by-writer", help="Make a group of each writer and label.")]
 Seed = Annotated[int | None, Option("--seed", metavar="N", help="Default: 0.")]
 Jobs = Annotated[
-    int | None, Option("--jobs", "-j", min=1, metavar="N", help="Threads. Default: all cores.")
+    int | None, Option("--jobs", "-j", min=1, metavar="N", help="Cores to use. Default: all.")
 ]
 Set = Annotated[
     list[str] | None,

@@ -8,6 +8,7 @@ from typer import Option
 
 from synthgen.cli import options
 from synthgen.cli.process import say
+from synthgen.cli.targets import check_target
 
 
 def command(
@@ -39,7 +40,7 @@ def command(
     """
     from synthgen.engine.job import Job
     from synthgen.evaluation.preview import preview
-    from synthgen.evaluation.sheets import save, sheet_path
+    from synthgen.evaluation.sheets import save
 
     job = Job(
         recipe,
@@ -55,7 +56,7 @@ def command(
             skip_invalid=skip_invalid,
         ),
     )
-    path = sheet_path(output, [*job.settings.input.path, *job.settings.output.test])
-    save(preview(job.plan, rows, columns, only or (), jobs), path)
+    check_target(output, [*job.settings.input.path, *job.settings.output.test], [".png"])
+    save(preview(job.plan, rows, columns, only or (), jobs), output)
     if sys.stderr.isatty():
         say(f"Wrote {output}")

@@ -7,6 +7,7 @@ from typer import Option
 
 from synthgen.cli import measuring, options
 from synthgen.cli.report import print_json
+from synthgen.cli.targets import check_target, write_target
 from synthgen.errors import UsageError
 
 
@@ -64,7 +65,7 @@ def command(
     )
     job = Job(recipe, overrides)
     read = [recipe, *job.settings.input.path, *job.settings.output.test, *(test or [])]
-    measuring.check_target(output, read)
+    check_target(output, read)
     if output.exists() and not force:
         raise UsageError(f"{output}: it exists already. Choose another name, or add --force.")
 
@@ -82,7 +83,7 @@ def command(
         progress=True,
     )
     text = recipe_text(tuning.recipe, output.parent, f"Tuned from {start.name}.\n{tuning}")
-    measuring.write_target(output, text.encode())
+    write_target(output, text.encode())
     if json:
         print_json({**tuning.to_dict(), "output": str(output)})
     else:

@@ -1,11 +1,8 @@
 """Contact sheets: a labelled row of samples for each class."""
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from glob import iglob
-from itertools import chain
 from pathlib import Path
 
 import matplotlib
@@ -14,8 +11,7 @@ from matplotlib.ft2font import FT2Font
 from PIL import Image, ImageDraw, ImageFont
 
 from synthgen.dataset import Raw
-from synthgen.engine.manifest import Manifest
-from synthgen.errors import UsageError, printable
+from synthgen.errors import printable
 from synthgen.evaluation.inspection import Report
 from synthgen.imaging.drawing import draw_strokes
 from synthgen.samples import Strokes
@@ -77,21 +73,6 @@ def examples_sheet(report: Report) -> Image.Image:
     shown, classes = len(report.examples.keys() - {None}), len(report.classes)
     note = f"{shown:,} of {classes:,} classes" if shown < classes else ""
     return sheet(rows, "synthetic samples" if report.synthetic else "samples", note)
-
-
-def sheet_path(path: Path, inputs: Sequence[str]) -> Path:
-    """Where a sheet goes. It may neither replace an input nor be read as a sample next time."""
-    if path.suffix.lower() != ".png":
-        raise UsageError(f"{path}: a sheet is a PNG file. Give a name that ends in .png.")
-    target = Path(os.path.realpath(path.expanduser()))
-    names = [os.path.expanduser(name) for name in inputs if name != "-"]  # noqa: PTH111
-    for name in chain(names, *(iglob(name, recursive=True) for name in names)):  # noqa: PTH207
-        if target.is_relative_to(os.path.realpath(name)):
-            output = Manifest.find(Path(name))
-            if output is None or output.format == "png":
-                cause = f"it is the input {name}, or lies inside it"
-                raise UsageError(f"{path}: {cause}. Put the sheet somewhere else.")
-    return target
 
 
 def save(picture: Image.Image, path: Path) -> None:

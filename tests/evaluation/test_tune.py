@@ -110,6 +110,6 @@ def test_nothing_is_overwritten(tmp_path):
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     command = ("tune", "-r", "start.yaml", "-i", "*.jsonl", "-o")
     for name in ("link.yaml", "in.jsonl"):
-        assert "command reads" in run(*command, name, "--force", cwd=tmp_path, status=2).stderr
+        assert "is the input" in run(*command, name, "--force", cwd=tmp_path, status=2).stderr
     assert "--force" in run(*command, "other.yaml", cwd=tmp_path, status=2).stderr
     assert before == {path: path.read_bytes() for path in tmp_path.iterdir()}
