@@ -1,4 +1,4 @@
-# Images: the default for image input.
+# Images: strokes traced and written again with another pen, warped, and framed like the originals.
 steps:
   - one_of:
       - {use: redraw, weight: 4, taper: 0.12}
@@ -15,6 +15,6 @@ steps:
     bend: 0.05
     sharpen: 0.3
     taper: 0.12
-  - {use: guard, margin: 0.4}
+  - {use: guard, margin: 0.3}
 output:
   path: out/images

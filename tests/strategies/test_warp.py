@@ -98,4 +98,4 @@ def test_sharpening_narrows_edges_and_keeps_the_ink():
     soft, crisp = (warped(faint, degrees=10, sharpen=amount).pixels for amount in (0, 0.3))
     assert np.sum((crisp > 12) & (crisp < 115)) < 0.8 * np.sum((soft > 12) & (soft < 115))
     assert crisp.max() == 127
-    assert crisp.sum() == pytest.approx(soft.sum(), rel=0.01)
+    assert crisp.mean() == pytest.approx(soft.mean(), rel=0.01)
