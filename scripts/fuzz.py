@@ -31,7 +31,7 @@ from synthgen.samples import Images, Samples, Strokes
 
 SECONDS, MEMORY = 5, 3 << 30
 TOKENS = [
-    *b"0 -1 1e999 nan inf 99999999999999999999 4294967295 1.5 - . * ? ! ' \" # : , ; / .. \\".split(),
+    *b"0 -1 1e999 nan inf 99999999999999999999 4294967295 - . * ? ! ' \" # : , ; / .. \\".split(),
     *b"null true [] {} [[ < > &a; .PEN_DOWN .START_SET .INCLUDE .SEGMENT .COORD".split(),
     *[b"", b" ", b"\n", b"\r", b"\0", b"\xff", b"\xff\xff\xff\x7f", "²".encode(), "٣".encode()],
 ]

@@ -9,7 +9,7 @@ import orjson
 
 from synthgen._ext import parsing
 from synthgen.formats import _limits
-from synthgen.formats._sample import Ink, Sample, check_lengths
+from synthgen.formats._sample import TOO_LONG, Ink, Sample, check_lengths
 from synthgen.formats._source import Source
 
 
@@ -35,7 +35,7 @@ def read_objects(
         place = f"line {number}"
         try:
             if len(line) > _limits.POINTS and line.count(",") > 4 * _limits.POINTS:
-                check_lengths([len(line)])  # Parsing it would take gigabytes.
+                raise ValueError(TOO_LONG)  # Parsing it would take gigabytes.
             record = orjson.loads(line.removeprefix("\ufeff"))
             if not isinstance(record, dict):
                 raise ValueError("it is not a JSON object. Write one {...} a line.")

@@ -39,6 +39,11 @@ def role_of(name: str) -> Role | None:
     return min(roles) if roles else ENDINGS.get(suffix_of(name))
 
 
+def preferred(split: str) -> list[Role]:
+    """What to take for a split, the best first."""
+    return ["train", "valid", "test"] if split == "train" else ["test", "valid", "train"]
+
+
 def folder_names(names: Sequence[str]) -> list[str]:
     """A folder name for each name, all different even where case and accents are not told apart.
 

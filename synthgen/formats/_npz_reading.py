@@ -9,7 +9,7 @@ import numpy as np
 from synthgen.dataset import Column, Dataset
 from synthgen.formats import _limits
 from synthgen.formats._arrays import Array, as_column, emnist_labels, image_blocks
-from synthgen.formats._names import role_of, suffix_of
+from synthgen.formats._names import preferred, role_of, suffix_of
 from synthgen.formats._npy import Stored
 from synthgen.formats._partners import IMAGE_WORDS, holds_labels, partners, words_of
 from synthgen.formats._sample import Ink, Sample, check_lengths
@@ -46,22 +46,10 @@ def _arrays(source: Source) -> Arrays:
     names = [name.removesuffix(".npy") for name in source.archive.namelist()]
     if len(names) > _limits.ARRAYS:
         raise ValueError(f"it has over {_limits.ARRAYS} arrays. Stack the samples in one.")
-    roles = set(map(role_of, names))
-    order = (
-        ("train", "valid", "test")
-        if source.options.split == "train"
-        else ("test", "valid", "train")
-    )
-    role = next((role for role in order if role in roles), None)
-    if (
-        source.options.split == "train"
-        and role != "train"
-        and IMAGE_WORDS & {n.lower() for n in names}
-    ):
-        role = None
-    chosen = sorted(
-        (name for name in names if role_of(name) in (role, None)), key=lambda n: not role_of(n)
-    )
+    # Images of no split count as training data, so that `x` wins over `x_test`.
+    roles = {role_of(name) or ("train" if name.lower() in IMAGE_WORDS else None) for name in names}
+    role = next((role for role in preferred(source.options.split) if role in roles), None)
+    chosen = [name for own in (role, None) for name in names if role_of(name) == own]
     return {name: Stored(name, source.archive.open(f"{name}.npy")) for name in chosen}
 
 
@@ -152,9 +140,9 @@ def _drawings(
     source: Source, array: Stored, labels: Column | None, writers: Column | None
 ) -> Iterator[Sample]:
     """sketch-rnn's layout. In a folder of several such files, each is a class."""
-    files = sum(suffix_of(name) == ".npz" for name in source.neighbours)
-    name = source.name.partition(".")[0] if files > 1 and not source.found.named else None
-    name = source.options.label or name
+    files = [name for name in source.neighbours if suffix_of(name) == ".npz"]
+    classes = len(files) > 1 and not all(map(role_of, files)) and not source.found.named
+    name = source.options.label or (source.name.partition(".")[0] if classes else None)
     for i, drawing in enumerate(islice(array.objects(source.meter), array.count)):
         place = f"{array.name}[{i}]"
         try:

@@ -21,6 +21,7 @@ from synthgen.registry import Registry
 
 FORMATS = Registry("format", Format, ["synthgen.formats"], "synthgen.formats")
 HELD_OUT = "left out, being named as test data. To use such a file, name it as an input."
+NOT_HELD_OUT = "left out, since other files are named as test data. To use all, rename those."
 
 
 class Origin(NamedTuple):
@@ -129,14 +130,23 @@ class Reading(Iterator[Dataset]):
                     tally.note(warning, printable(file.entry.title))
             else:
                 fruitful = yield from self._read_each([replace(f, named=True) for f, _ in aside])
-            if tally.options.split == "train" and None in fruitful:
-                # Beside files of no split, a name such as "test" may mean something else.
-                for file in files:
-                    if file.role in ("test", "valid"):
-                        tally.note(HELD_OUT, printable(file.entry.title))
+            if fruitful:
+                self._note_doubtful(files, fruitful)
             if fruitful or self.skipped > skipped:
                 return bool(fruitful)
         return False
+
+    def _note_doubtful(self, files: list[Found], taken: set[Role | None]) -> None:
+        """Beside files of no split, a name such as "test" may mean something else."""
+        if None in taken and self._tally.options.split == "train":
+            left, warning = [file for file in files if file.role in ("test", "valid")], HELD_OUT
+        elif taken & {"test", "valid"} and self._tally.options.split == "test":
+            unsure = not any(file.role == "train" or file.entry.output for file in files)
+            left, warning = [file for file in files if unsure and file.role is None], NOT_HELD_OUT
+        else:
+            return
+        for file in left:
+            self._tally.note(warning, printable(file.entry.title))
 
     def _read_each(self, files: list[Found]) -> Generator[Item, None, set[Role | None]]:
         """The result has the split of each file that held samples."""

@@ -13,6 +13,8 @@ from synthgen.dataset import Column, Dataset, Raw, Scans
 from synthgen.formats import _limits
 from synthgen.samples import Floats, Images, Pixels, Strokes, offsets
 
+TOO_LONG = f"the sample has over {_limits.POINTS:,} points. Split it, or thin it."
+
 
 class Ink(NamedTuple):
     """The (n, 3) points of a sample, with NaN for no time, and the length of each stroke."""
@@ -69,7 +71,7 @@ def check_lengths(lengths: Sequence[int]) -> None:
     if 0 in lengths:
         raise ValueError(f"stroke {lengths.index(0) + 1} is empty. Remove that stroke.")
     if sum(lengths) > _limits.POINTS:
-        raise ValueError(f"the sample has over {_limits.POINTS:,} points. Split it, or thin it.")
+        raise ValueError(TOO_LONG)
 
 
 def as_name(value: object, noun: str) -> str | None:

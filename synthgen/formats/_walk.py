@@ -13,7 +13,7 @@ from synthgen.dataset import natural
 from synthgen.errors import InputError
 from synthgen.formats import _limits
 from synthgen.formats._entries import Disk, Entry, StandardInput, is_hidden
-from synthgen.formats._names import MANIFEST, PACKED, Role, role_of
+from synthgen.formats._names import MANIFEST, PACKED, Role, preferred, role_of
 
 BOOKKEEPING = {MANIFEST, "manifest-files.jsonl", "provenance.bin"}
 NOTES = re.compile(
@@ -112,6 +112,5 @@ def _unwrapped(files: list[Found]) -> list[Found]:
 
 def by_split(files: list[Found], split: str) -> list[list[Found]]:
     """The files of a split; then, should those hold no samples, the next best."""
-    order: list[set[Role | None]] = [{"train", None}, {"valid"}, {"test"}]
-    groups = [[file for file in files if file.role in roles] for roles in order]
-    return [group for group in (groups if split == "train" else groups[::-1]) if group]
+    groups = ([f for f in files if (f.role or "train") == role] for role in preferred(split))
+    return list(filter(None, groups))

@@ -14,7 +14,7 @@ from synthgen.formats import _limits
 from synthgen.formats._arrays import as_bytes, emnist_labels, square
 from synthgen.formats._names import is_synthetic
 from synthgen.formats._printing import Template
-from synthgen.formats._sample import Ink, Sample, as_numbers
+from synthgen.formats._sample import TOO_LONG, Ink, Sample, as_numbers
 from synthgen.formats._source import Source
 from synthgen.formats._table import PIXEL, TITLE_LINES, Table, as_cell, kind_of
 from synthgen.formats.base import Format, Layout, Pieces
@@ -169,7 +169,7 @@ def _samples(table: Table, run: Rows) -> Iterator[Sample]:
             except ValueError as error:
                 raise _RowError(error, number) from error
     if len(run) > _limits.POINTS:
-        raise _RowError(f"the sample has over {_limits.POINTS:,} points. Split it.", run[0][0])
+        raise _RowError(TOO_LONG, run[0][0])
     points = np.full((len(run), 3), np.nan)
     for axis, name in enumerate("xyt"):
         if name in columns:

@@ -41,7 +41,7 @@ class Parquet(Format):
     def read(self, source: Source) -> Iterator[Sample]:
         pa, pq = _arrow()
         try:
-            yield from _read(source, pq.ParquetFile(source.file))
+            yield from _read(source, pq.ParquetFile(source.file, pre_buffer=False))
         except (pa.ArrowException, OSError, ValueError) as error:
             cause = f"it is damaged or cut short ({str(error).strip():.200}). Get a whole copy."
             raise source.error(cause) from error

@@ -9,7 +9,7 @@ from synthgen.dataset import Dataset
 from synthgen.formats import _limits
 from synthgen.formats._names import ENDINGS, is_synthetic, suffix_of
 from synthgen.formats._printing import Template
-from synthgen.formats._sample import Ink, Sample, as_numbers
+from synthgen.formats._sample import TOO_LONG, Ink, Sample, as_numbers
 from synthgen.formats._source import Source
 from synthgen.formats.base import Format, Layout, Pieces
 from synthgen.samples import Floats, Strokes
@@ -233,8 +233,7 @@ def _statements(file: Source) -> Iterator[tuple[int, str, str]]:
         if "." not in line or not (found := KEYWORD.match(line)):
             arguments.append(line)
             if len(arguments) > 2 * _limits.POINTS:
-                cause = f"a stroke has over {_limits.POINTS:,} points. Split it, or thin it."
-                raise file.error(cause, f"line {start}")
+                raise file.error(TOO_LONG, f"line {start}")
             continue
         data = "".join(arguments).strip().encode(errors="surrogateescape")
         try:

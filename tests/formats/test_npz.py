@@ -34,6 +34,7 @@ def forged(path, descr, shape, data):
     "arrays",
     [
         {"x_train": IMAGES, "y_train": LABELS, "x_test": IMAGES[:1], "y_test": LABELS[:1]},
+        {"x": IMAGES, "y": LABELS, "x_test": IMAGES[:1], "y_test": LABELS[:1]},
         {"X": IMAGES.reshape(3, 16) / 255, "y": LABELS.astype(float)},
         {"images": IMAGES[..., None], "labels": np.eye(3)[LABELS]},
         {"data": np.asfortranarray(IMAGES), "target": objects("0", "2", "1")},

@@ -67,6 +67,8 @@ def test_test_files_beside_unnamed_ones_are_left_out_aloud(tmp_path, caplog):
     put(tmp_path / "samples.jsonl", line("a"))
     assert read(tmp_path).labels.tolist() == ["a"]
     assert "test.jsonl: left out" in caplog.text
+    assert read(tmp_path, split="test").labels.tolist() == ["test"]
+    assert "and 1 more: left out, since other files are named as test data" in caplog.text
 
 
 def test_last_nights_output_is_not_read_back(tmp_path):
