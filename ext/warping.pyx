@@ -27,18 +27,26 @@ cdef struct View:
 
 cdef vectorised product(const float* a, const float* b, float* out, Py_ssize_t rows,
                         Py_ssize_t inner, Py_ssize_t columns, Py_ssize_t stride) noexcept nogil:
-    """out = a·b, where b's rows are `stride` apart. Writes up to LANES values past the end."""
-    cdef Py_ssize_t row, block, k, lane
-    cdef float total[LANES]
-    for row in range(rows):
-        for block in range((columns + LANES - 1) // LANES):
+    """out = a·b, two rows at a time, where b's rows are `stride` apart.
+
+    A row's last block spills into the next row, whose first block is therefore written later.
+    """
+    cdef Py_ssize_t pair, block, first, second, left, k, lane
+    cdef float[LANES] upper, lower
+    for pair in range((rows + 1) // 2):
+        first, second = 2 * pair, min(2 * pair + 1, rows - 1)
+        for block in range((columns + LANES - 1) // LANES - 1, -1, -1):
+            left = block * LANES
             for lane in range(LANES):
-                total[lane] = 0
+                upper[lane] = lower[lane] = 0
             for k in range(inner):
                 for lane in range(LANES):
-                    total[lane] += a[row * inner + k] * b[k * stride + block * LANES + lane]
+                    upper[lane] += a[first * inner + k] * b[k * stride + left + lane]
+                    lower[lane] += a[second * inner + k] * b[k * stride + left + lane]
             for lane in range(LANES):
-                out[row * columns + block * LANES + lane] = total[lane]
+                out[first * columns + left + lane] = upper[lane]
+            for lane in range(LANES):
+                out[second * columns + left + lane] = lower[lane]
 
 
 cdef vectorised pack(const uint8_t* padded, uint32_t* quads, Py_ssize_t count,
@@ -55,15 +63,18 @@ cdef vectorised pack(const uint8_t* padded, uint32_t* quads, Py_ssize_t count,
 cdef vectorised interpolate(const uint32_t* quads, int32_t height, int32_t width, float* xs,
                             float* ys, uint32_t* found, uint8_t* out,
                             Py_ssize_t count) noexcept nogil:
-    """Sample the padded image at (xs, ys). Separate loops, so that two of the three vectorise."""
-    cdef Py_ssize_t p
+    """Sample the padded image at (xs, ys). The look-ups go apart, so that the rest vectorises."""
+    cdef Py_ssize_t p, lane
     cdef int32_t column, row
     cdef float x, y, a, b, c, d, zero = 0, half = 0.5, right = width + 1, bottom = height + 1
     for p in range(count):
         x, y = min(max(xs[p], zero), right), min(max(ys[p], zero), bottom)
         column, row = <int32_t>x, <int32_t>y
         xs[p], ys[p], found[p] = x - column, y - row, row * (width + 2) + column
-    for p in range(count):
+    for p in range(count // 8):
+        for lane in range(8):
+            found[8 * p + lane] = quads[found[8 * p + lane]]
+    for p in range(count // 8 * 8, count):
         found[p] = quads[found[p]]
     for p in range(count):
         a, b = <int32_t>(found[p] & 255u), <int32_t>(found[p] >> 8 & 255u)
@@ -72,21 +83,26 @@ cdef vectorised interpolate(const uint32_t* quads, int32_t height, int32_t width
         out[p] = <uint8_t><int32_t>(a + ys[p] * (c - a) + half)
 
 
-cdef vectorised steepen(const uint8_t* source, const uint8_t* padded, uint8_t* out,
-                        Py_ssize_t height, Py_ssize_t width, float amount) noexcept nogil:
-    """Subtract the Laplacian of the padded image, going no brighter than `source`."""
+cdef uint8_t brightest(const uint8_t* values, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t p
+    cdef uint8_t peak = 1
+    for p in range(count):
+        peak = max(peak, values[p])
+    return peak
+
+
+cdef vectorised steepen(const uint8_t* padded, uint8_t* out, Py_ssize_t height, Py_ssize_t width,
+                        float amount, int32_t peak) noexcept nogil:
+    """Subtract the Laplacian of the padded image, going no brighter than `peak`."""
     cdef Py_ssize_t x, y, p, stride = width + 2
     cdef int32_t bulge, value
-    cdef uint8_t peak = 0
-    for p in range(height * width):
-        peak = max(peak, source[p])
     for y in range(height):
         for x in range(width):
             p = (y + 1) * stride + x + 1
             bulge = 4 * padded[p] - padded[p - 1] - padded[p + 1]
             bulge = bulge - padded[p - stride] - padded[p + stride]
             value = padded[p] + <int32_t>(amount * bulge)
-            out[y * width + x] = min(max(value, 0), <int32_t>peak)
+            out[y * width + x] = min(max(value, 0), peak)
 
 
 cdef inline float edge(const uint8_t* peaks, Py_ssize_t count, Py_ssize_t stride,
@@ -106,7 +122,7 @@ cdef vectorised survey(const uint8_t* image, Py_ssize_t height, Py_ssize_t width
     """Measure an image, with `height + width` bytes of scratch. A blank one fills its frame."""
     cdef Py_ssize_t y
     cdef int32_t x, mass, moment
-    cdef uint8_t value, peak, brightest = 1
+    cdef uint8_t value, peak
     cdef float level, total = 0, sum_x = 0, sum_y = 0
     for x in range(width):
         peaks[x] = 0
@@ -116,9 +132,9 @@ cdef vectorised survey(const uint8_t* image, Py_ssize_t height, Py_ssize_t width
             value = image[y * width + x]
             peaks[x], peak = max(peaks[x], value), max(peak, value)
             mass, moment = mass + value, moment + x * value
-        peaks[width + y], brightest = peak, max(brightest, peak)
+        peaks[width + y] = peak
         total, sum_x, sum_y = total + mass, sum_x + moment, sum_y + y * mass
-    level = brightest * (INK / 255.0)
+    level = brightest(peaks, width) * (INK / 255.0)
     extent.left = edge(peaks, width, 1, level) - width / 2.0
     extent.right = width / 2.0 - edge(peaks + width - 1, width, -1, level)
     extent.top = edge(peaks + width, height, 1, level) - height / 2.0
@@ -136,16 +152,16 @@ def measure(const uint8_t[:, :, ::1] images, float[:, ::1] out):
             survey(&images[i, 0, 0], height, width, &peaks[0], <Extent*>&out[i, 0])
 
 
-cdef bint touches(const uint8_t* image, Py_ssize_t height, Py_ssize_t width,
-                  Py_ssize_t depth) noexcept nogil:
-    """Whether there is ink on the ring of pixels `depth` inside the frame."""
+cdef uint8_t rim(const uint8_t* image, Py_ssize_t height, Py_ssize_t width,
+                 Py_ssize_t depth) noexcept nogil:
+    """The brightest on the ring of pixels `depth` inside the frame."""
     cdef Py_ssize_t p
     cdef uint8_t peak = 0
     for p in range(width):
         peak = max(peak, image[depth * width + p], image[(height - 1 - depth) * width + p])
     for p in range(height):
         peak = max(peak, image[p * width + depth], image[p * width + width - 1 - depth])
-    return peak >= INK
+    return peak
 
 
 cdef inline void contain(float low, float high, float size, float step,
@@ -161,8 +177,7 @@ cdef class Warper:
 
     cdef Py_ssize_t height, width, rank, stride, wide_height, wide_width
     cdef const float[:, ::1] table
-    cdef float[:, :, ::1] weights
-    cdef float[:, ::1] across, down
+    cdef float[:, ::1] weights, across, down
     cdef float[::1] half, xs, ys
     cdef uint8_t[:, ::1] padded
     cdef uint8_t[::1] wide, peaks
@@ -172,8 +187,8 @@ cdef class Warper:
         self.height, self.width, self.table, self.rank = height, width, table, table.shape[1]
         self.wide_height, self.wide_width = height + height // 4 * 2, width + width // 4 * 2
         self.stride = (self.wide_width + LANES - 1) // LANES * LANES
-        area = self.wide_height * self.wide_width + LANES
-        self.weights = np.zeros((2, self.rank, self.rank), np.float32)
+        area = self.wide_height * self.stride
+        self.weights = np.zeros((2 * self.rank, self.rank), np.float32)
         self.across = np.zeros((self.rank, self.stride), np.float32)
         self.down = np.zeros((self.wide_height, self.rank), np.float32)
         self.half = np.zeros(2 * self.rank * self.stride, np.float32)
@@ -201,7 +216,7 @@ cdef class Warper:
     cdef void draw(self, uint8_t* out, Py_ssize_t height, Py_ssize_t width) noexcept nogil:
         """Sample the loaded image through the view last looked through."""
         cdef Py_ssize_t rank = self.rank, stride = (width + LANES - 1) // LANES * LANES
-        product(&self.weights[0, 0, 0], &self.across[0, 0], &self.half[0],
+        product(&self.weights[0, 0], &self.across[0, 0], &self.half[0],
                 2 * rank, rank, stride, self.stride)
         product(&self.down[0, 0], &self.half[0], &self.xs[0], height, rank, width, stride)
         product(&self.down[0, 0], &self.half[rank * stride], &self.ys[0],
@@ -218,7 +233,7 @@ cdef class Warper:
                    const float* spectrum, float strength) noexcept nogil:
         """Take an image, its motion (a 2×3 matrix, source to output) and its field."""
         cdef Py_ssize_t p, area = self.rank * self.rank
-        cdef float* weights = &self.weights[0, 0, 0]
+        cdef float* weights = &self.weights[0, 0]
         cdef float scale = 1 / (motion[0] * motion[4] - motion[1] * motion[3])
         self.pad(image)
         pack(&self.padded[0, 0], &self.quads[0], self.quads.shape[0], self.width + 2)
@@ -232,6 +247,16 @@ cdef class Warper:
                 ((self.height if p else self.width) + 1) / 2.0
                 - weights[p * area + 1] * motion[2] - weights[p * area + self.rank] * motion[5]
             )
+
+    cdef bint clear(self, const uint8_t* image, const float* motion, float level) noexcept nogil:
+        """Whether no ink is so near the frame that a dot could leave without touching it."""
+        cdef Py_ssize_t depth, side = min(self.height, self.width)
+        cdef float reach = max(fabs(motion[2]) + (motion[0] - 1) * self.width / 2,
+                               fabs(motion[5]) + (motion[4] - 1) * self.height / 2)
+        for depth in range(min(max(side // 20, <Py_ssize_t>reach - side // 14), side // 2) + 1):
+            if rim(image, self.height, self.width, depth) >= level:
+                return False
+        return True
 
     cdef Extent locate(self, const float* motion) noexcept nogil:
         """Where the ink goes, seen through a view that is wide enough to hold all of it."""
@@ -270,16 +295,17 @@ cdef class Warper:
         cdef Py_ssize_t i, height = self.height, width = self.width
         cdef bint plain = False, free = goals is None
         cdef const float* goal = NULL
+        cdef float level
         with nogil:
             for i in range(images.shape[0]):
                 self.load(&images[i, 0, 0], &motions[i, 0], &noise[i, 0], &spectrum[0, 0],
                           strengths[i])
-                # A dot near the frame can leave it without a trace, so such images are located.
-                if free and not touches(&images[i, 0, 0], height, width, min(height, width) // 20):
+                level = brightest(&images[i, 0, 0], height * width) * (INK / 255.0)
+                if free and self.clear(&images[i, 0, 0], &motions[i, 0], level):
                     if not plain:
                         self.look(View(0, 0, 1, 1), height, width)
                     self.draw(&out[i, 0, 0], height, width)
-                    plain = not touches(&out[i, 0, 0], height, width, 0)
+                    plain = rim(&out[i, 0, 0], height, width, 0) < level
                     if plain:
                         continue
                 plain = False
@@ -293,5 +319,5 @@ cdef class Warper:
         with nogil:
             for i in range(images.shape[0]):
                 self.pad(&images[i, 0, 0])
-                steepen(&sources[i, 0, 0], &self.padded[0, 0], &images[i, 0, 0], self.height,
-                        self.width, amount)
+                steepen(&self.padded[0, 0], &images[i, 0, 0], self.height, self.width, amount,
+                        brightest(&sources[i, 0, 0], self.height * self.width))

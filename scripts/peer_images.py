@@ -1,4 +1,4 @@
-"""The peer for images: Albumentations' affine warp, with `elastic`'s ranges, then its elastic one."""
+"""The peer for images: Albumentations' affine warp, with `elastic`'s ranges, then elastic."""
 
 import albumentations
 import numpy as np

@@ -53,11 +53,12 @@ def test_the_field_has_the_smoothness_asked_for():
     assert np.corrcoef(left, right)[0, 1] == pytest.approx(expected, abs=0.06)
 
 
-def test_no_ink_leaves_a_tight_frame():
+@pytest.mark.parametrize("ink", [255, 60])
+def test_no_ink_leaves_a_tight_frame(ink):
     corners = sum(box(x, y, x + 6, y + 6).pixels for x in (0, 58) for y in (0, 58))
-    made = apply(Warp(elastic=0.01), Images(corners), each=200).samples
+    made = apply(Warp(elastic=0.01), Images(corners & ink), each=200).samples
     for image in made.pixels:
-        count, _, stats, _ = cv2.connectedComponentsWithStats((image > 127).view(np.uint8))
+        count, _, stats, _ = cv2.connectedComponentsWithStats((image > ink // 2).view(np.uint8))
         assert count == 5
         assert stats[1:, cv2.CC_STAT_AREA].min() >= 12
 
@@ -99,3 +100,9 @@ def test_sharpening_narrows_edges_and_keeps_the_ink():
     assert np.sum((crisp > 12) & (crisp < 115)) < 0.8 * np.sum((soft > 12) & (soft < 115))
     assert crisp.max() == 127
     assert crisp.mean() == pytest.approx(soft.mean(), rel=0.01)
+
+
+def test_a_dot_near_the_frame_is_not_lost():
+    dotted = Images(box(30, 24, 34, 44).pixels | box(30, 5, 34, 9).pixels)
+    made = warped(dotted, shift=-0.2)
+    assert made.pixels.mean() == pytest.approx(dotted.pixels.mean(), rel=0.05)
