@@ -24,12 +24,13 @@ class Reorder(StrokeStrategy):
     pinch and a spread. So a character is left alone when it has one stroke, when its ink looks like
     another class's, and when there is no other class to compare it with.
 
-    The shares are for a character of two strokes in a group of one. They rise by 41% with more,
-    and fall as the group grows, since its originals then show the ways in which it is written.
+    The shares hold for a group of one two-stroke character, and are 41% higher with more strokes.
+    They fall as the group grows, since its originals then show how it is written. They also fall
+    with the share of one-stroke characters in the input, which a reordered one could pass for.
     """
 
-    order: Share = Field((0.14, 0.14), description="The share in which a stroke changes its turn.")
-    direction: Share = Field((0.17, 0.17), description="The share in which a stroke is reversed.")
+    order: Share = Field((0.16, 0.16), description="The share in which a stroke changes its turn.")
+    direction: Share = Field((0.2, 0.2), description="The share in which a stroke is reversed.")
 
     def prepare(self, originals: Originals[Strokes]) -> Floats:
         """For each original, the factor on the chance of each of its strokes."""
@@ -45,7 +46,8 @@ class Reorder(StrokeStrategy):
         doubtful = (rival < TWINS) | (np.bincount(originals.writers) == 1)[writers]
         doubtful |= (2 * np.bincount(groups, doubtful) >= originals.sizes)[groups]
         unseen = np.sqrt(2 / (originals.sizes + 1))[groups]
-        return np.asarray(~doubtful * unseen * np.sqrt(np.minimum(counts - 1, 2)) / counts)
+        ways = np.sqrt(np.minimum(counts - 1, 2))
+        return np.asarray(~doubtful * unseen * np.mean(counts > 1) * ways / counts)
 
     def apply(self, samples: Strokes, draw: Draw[Strokes]) -> Strokes:
         factors = draw.prepared[draw.parents]
