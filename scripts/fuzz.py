@@ -54,7 +54,7 @@ TEXTS = {
 def seeds(folder: Path) -> Iterator[Path]:
     """Write sound files, and name them."""
     batches: list[Samples] = [
-        Strokes.of([[[[0, 1.5], [2, 3]], [[4, 5]]], [[[6, 7, 8], [9, 1, 9]]]]),
+        Strokes.of([[np.eye(2) * 1.5, np.ones((1, 2))], [np.eye(3)]]),
         Images(np.arange(32, dtype=np.uint8).reshape(2, 4, 4)),
     ]
     for samples in batches:
