@@ -226,7 +226,9 @@ def strokes(context: typer.Context, recipe: str = "strokes") -> None:
 @app.command()
 def ablation(
     context: typer.Context,
-    add: Annotated[list[str] | None, typer.Option(help="Also try this strategy, first.")] = None,
+    add: Annotated[
+        list[str] | None, typer.Option(help="Try this as half of the first step.")
+    ] = None,
 ) -> None:
     """The error with each step of `strokes` left out, as a ratio to the whole recipe's."""
     protocol: Protocol = context.obj
@@ -237,7 +239,8 @@ def ablation(
         return np.array([[protocol.cell(method, s, take) for take in protocol.takes] for s in sets])
 
     changes = {f"Without `{s['use']}`": [t for t in steps if t is not s] for s in steps}
-    changes |= {f"With `{name}`": [{"use": name, "p": 0.3}, *steps] for name in add or []}
+    for name in add or []:
+        changes[f"With `{name}`"] = [{"one_of": [{"use": name}, steps[0]]}, *steps[1:]]
     whole = table(steps)
     heading("Recipe", "All", "SVM", "Nearest", *sets)
     for title, chosen in changes.items():

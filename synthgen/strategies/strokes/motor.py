@@ -23,9 +23,7 @@ class Motor(StrokeStrategy):
     """
 
     length: Deviation = Field((0.27, 0.27), description="Deviation of a step's log length.")
-    heading: Deviation = Field(
-        (0.1, 0.1), description="Deviation of a step's heading, in radians."
-    )
+    heading: Deviation = Field((0.1, 0.1), description="Deviation of a step's heading, in radians.")
     span: float = Field(
         0.28,
         ge=0.02,
