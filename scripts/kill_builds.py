@@ -18,17 +18,17 @@ from synthgen.engine import disk
 from synthgen.engine.manifest import Manifest, file_digest
 
 SYNTHGEN = str(Path(sys.executable).with_name("synthgen"))
-# Each is sized to write for a second or two, so that kills fall between checkpoints too.
+# Each is sized to write several chunks, so that kills fall between checkpoints too.
 BUILDS = {
-    "idx": ("starter", 12_000),
-    "png": ("starter", 1_000),
-    "npz": ("starter", 10_000),
-    "parquet": ("starter", 3_000),
-    "webdataset": ("starter", 3_000),
-    "jsonl": ("mouchere-online", 15_000),
-    "inkml": ("mouchere-online", 15_000),
-    "unipen": ("mouchere-online", 15_000),
-    "csv": ("mouchere-online", 6_000),
+    "idx": ("starter", 4_800),
+    "png": ("starter", 500),
+    "npz": ("starter", 4_000),
+    "parquet": ("starter", 1_200),
+    "webdataset": ("starter", 1_200),
+    "jsonl": ("mouchere-online", 6_000),
+    "inkml": ("mouchere-online", 6_000),
+    "unipen": ("mouchere-online", 6_000),
+    "csv": ("mouchere-online", 2_400),
 }
 
 
