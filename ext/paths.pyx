@@ -22,6 +22,10 @@ def measure(const double[:, ::1] points, const int64_t[::1] starts, double[::1] 
                 out[p] = way
 
 
+cdef inline double between(const float* knots, double share) noexcept nogil:
+    return knots[0] + share * (knots[1] - knots[0])
+
+
 def motor(const double[:, ::1] points, const int64_t[::1] starts, const double[::1] ways,
           const double[::1] rates, const double[::1] phases, const int64_t[::1] knots,
           const float[:, ::1] gains, double hold, double[:, ::1] out):
@@ -45,10 +49,8 @@ def motor(const double[:, ::1] points, const int64_t[::1] starts, const double[:
                         k = min(knots[s] + <Py_ssize_t>at, knots[s + 1] - 2)
                         end = min(goal, <Py_ssize_t>at + 1)
                         middle = (at + end) / 2 - (k - knots[s])
-                        real += (end - at) * (gains[0, k] + middle * (gains[0, k + 1] - gains[0, k]))
-                        imaginary += (end - at) * (
-                            gains[1, k] + middle * (gains[1, k + 1] - gains[1, k])
-                        )
+                        real += (end - at) * between(&gains[0, k], middle)
+                        imaginary += (end - at) * between(&gains[1, k], middle)
                         at = end
                     dx, dy = points[p, 0] - points[p - 1, 0], points[p, 1] - points[p - 1, 1]
                     x += per * (real * dx - imaginary * dy)
@@ -132,7 +134,7 @@ def ends(const double[:, ::1] points, const int64_t[::1] starts, const int64_t[:
 
 def reorder(const double[:, ::1] points, const int64_t[::1] starts, const int64_t[::1] samples,
             const int64_t[::1] order, const uint8_t[::1] backwards, double[:, ::1] out):
-    """Write the strokes in `order`, some backwards. Each keeps its pace, and each pause its turn."""
+    """Write the strokes in `order`, some backwards. Their paces and the pauses stay."""
     cdef Py_ssize_t i, s, k, p, first, last, at = 0
     cdef double clock, begun
     with nogil:

@@ -47,8 +47,9 @@ def avc(points: Points, rng: np.random.Generator) -> Points:
     rotation = [[math.cos(turn), math.sin(turn)], [-math.sin(turn), math.cos(turn)]]
     matrix = np.dot(tilt, rotation) * (1 + wide * SCALE, 1 + tall * SCALE)
     centre = spaced.mean()
-    moved: Points = (spaced - centre).view(np.float64).reshape(-1, 2) @ matrix
-    return moved + np.array([centre.real, centre.imag])
+    around = (spaced - centre).view(np.float64).reshape(-1, 2)
+    moved: Points = around @ matrix + (centre.real, centre.imag)
+    return moved
 
 
 def variants(

@@ -27,7 +27,7 @@ from synthgen.strategies.strokes.render import Render
 
 SETS = ("letters", "digits", "multistroke", "gestures")
 UNTUNED = "gestures"
-"""No setting was chosen on this set, nor on every second writer of the others."""
+"""The recipes were not tuned on this set, nor on every second writer of the others."""
 PER_CLASS = 100
 IMAGES_PER_CLASS = 200
 MOST_IMAGE_TESTS = 60
@@ -215,7 +215,7 @@ def tested(protocol: Protocol) -> tuple[str, ...]:
 def strokes(context: typer.Context, recipe: str = "strokes") -> None:
     """A recipe against no synthesis and AVC. Errors in %: SVM / nearest neighbour."""
     protocol: Protocol = context.obj
-    methods = {
+    methods: dict[str, Method] = {
         "No synthesis": protocol.baseline("none", no_synthesis),
         "AVC": protocol.baseline("avc", with_avc),
         f"`{recipe}`": partial(with_recipe, recipe),

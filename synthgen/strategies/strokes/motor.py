@@ -18,8 +18,8 @@ class Motor(StrokeStrategy):
     """Write the character with a less steady hand: parts come out longer, shorter or askew.
 
     Smooth random curves along the path scale and turn every step, and the steps are chained again.
-    A character of several strokes varies less, down to half at four.
-    The effect does not depend on how densely the pen was sampled. Times and the points' number stay.
+    A character of several strokes varies less, down to half at four. The effect does not depend on
+    how densely the pen was sampled. Times and the number of points stay.
     """
 
     length: Deviation = Field((0.27, 0.27), description="Deviation of a step's log length.")
