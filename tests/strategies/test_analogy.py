@@ -54,6 +54,14 @@ def test_equal_originals_give_their_own_shape_with_no_staircase():
         assert np.hypot(*x.T) == pytest.approx(50, abs=0.6)
 
 
+def test_with_no_fidelity_x_is_drawn_from_its_codes_alone():
+    # Both lines are nearest to code 1, although the proportion of their slopes is 11 in 100.
+    lines = [[[[0, 0], [100, rise]]] for rise in (5, 8)]
+    for fidelity, rise in ((0, 0), (1, 11)):
+        *_, (x,) = made_from(lines, step=0.1, strain=4, fidelity=fidelity)[-1]
+        assert x[-1] - x[0] == pytest.approx([100, rise])
+
+
 def test_strain_holds_x_near_w():
     for _, _, w, (x,) in made_from([[ell(40)], [ell(70)]], strain=0.1):
         assert 0 < (np.ptp(x[:, 0]) - [40, 70][w]) * [-1, 1][w] < 0.11 * 70
