@@ -90,7 +90,7 @@ def test_strokes_are_paired_in_any_order_and_direction():
 
 def test_the_k_best_are_more_than_the_best():
     def distinct(best):
-        made = made_from([[loop(30)], [loop(40)]], each=60, step=0.08, best=best)
+        made = made_from([[loop(30)], [loop(40)]], each=60, step=0.08, strain=4, best=best)
         return len({x[0].tobytes() for *_, x in made})
 
     assert distinct(1) == 2

@@ -49,7 +49,7 @@ def ad() -> Symbols:
     table = np.minimum(distance(a, b) + distance(c, d), distance(a, c) + distance(b, d))
     directions = (slice(1, DIRECTIONS + 1),) * 4
     table[directions] = _around(a + d - b - c)[directions]
-    return table.astype(np.uint8)
+    return np.asarray(table, np.uint8)
 
 
 def ads(u: ArrayLike, v: ArrayLike, w: ArrayLike, x: ArrayLike) -> int:
