@@ -161,19 +161,20 @@ class Plan:
     def _router(self, stations: Sequence[Station]) -> Router:
         router = Router(self.recipe.steps, [station.served for station in stations])
         short = {s.step.name: s for s in stations if not s.served.all()}
-        needs = ", ".join(f"'{n}' needs {s.strategy.least_originals}" for n, s in short.items())
+        needs = ", ".join(
+            f"'{n}' needs {s.strategy.least_originals} that it can combine"
+            for n, s in short.items()
+        )
         if barren := [self._group_name(int(group)) for group in np.flatnonzero(~router.fertile)]:
             if not short:
                 raise RecipeError(f"{self.recipe.name}: no step changes a sample. Add one.")
             raise InputError(
-                f"{self.recipe.name}: no branch can serve {some(barren)}: too few usable originals "
+                f"{self.recipe.name}: no branch can serve {some(barren)}: too few originals "
                 f"({needs}). Give more originals, or add a branch that works from one."
             )
         if short:
             missed = np.flatnonzero(np.any([~s.served for s in stations], axis=0))
-            message = (
-                "%d of %d groups have too few usable originals (%s) and get other branches: %s."
-            )
+            message = "%d of %d groups have too few originals (%s) and get other branches: %s."
             names = some([self._group_name(int(group)) for group in missed])
             log.warning(message, len(missed), len(self.groups), needs, names)
         return router
