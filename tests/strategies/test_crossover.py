@@ -197,6 +197,24 @@ def test_what_is_no_character_does_no_harm(shape):
     assert made.rejected[-4:].all()
 
 
+def idx(folder, pixels, labels):
+    for name, values in (("images-idx3", pixels), ("labels-idx1", np.array(labels, np.uint8))):
+        header = np.array([0x800 + values.ndim, *values.shape], ">u4")
+        (folder / f"a-{name}-ubyte").write_bytes(header.tobytes() + values.tobytes())
+    return folder / "a-images-idx3-ubyte"
+
+
+def test_a_class_needs_two_originals_with_ink_or_none(tmp_path):
+    pixels = np.concatenate([written("3", 2).pixels, np.zeros((2, 28, 28), np.uint8)])
+    command = ("generate", "--recipe", "crossover", "--per-class", 5, "--output", tmp_path / "out")
+    refusal = run(*command, "--input", idx(tmp_path, pixels, [0, 1, 0, 1]), status=2)
+    assert "too few usable originals" in refusal.stderr
+    run(*command, "--input", idx(tmp_path, pixels, [0, 0, 1, 1]))
+    made = np.fromfile(tmp_path / "out" / "train-images-idx3-ubyte", np.uint8, offset=16)
+    assert made.reshape(10, -1).any(axis=1).tolist() == [True, False] * 5
+    assert apply(Crossover(), Images(pixels[2:])).rejected.all()
+
+
 @pytest.mark.parametrize(("take", "per_class"), [(2, 300), (4, 300), (100, 1500)])
 def test_real_digits_seldom_repeat(data, tmp_path, take, per_class):
     source = data / "mnist" / "t10k-images-idx3-ubyte.gz"
