@@ -208,7 +208,7 @@ def test_a_class_needs_two_originals_with_ink_or_none(tmp_path):
     pixels = np.concatenate([written("3", 2).pixels, np.zeros((2, 28, 28), np.uint8)])
     command = ("generate", "--recipe", "crossover", "--per-class", 5, "--output", tmp_path / "out")
     refusal = run(*command, "--input", idx(tmp_path, pixels, [0, 1, 0, 1]), status=2)
-    assert "too few usable originals" in refusal.stderr
+    assert "'crossover' needs 2" in refusal.stderr
     run(*command, "--input", idx(tmp_path, pixels, [0, 0, 1, 1]))
     made = np.fromfile(tmp_path / "out" / "train-images-idx3-ubyte", np.uint8, offset=16)
     assert made.reshape(10, -1).any(axis=1).tolist() == [True, False] * 5
