@@ -58,9 +58,10 @@ def test_awkward_characters_become_images_with_ink(tmp_path):
     assert pixels.max(axis=1).min() > 60
 
 
-def test_strokes_teaches_more_than_its_originals(data):
+def test_strokes_teaches_a_writers_hand_better_than_the_originals(data):
     source = data / "strokes" / "digits.jsonl.gz"
-    done = run("evaluate", "--input", source, "--take", 2, "--per-class", 100, "--json")
+    options = "--by-writer", "--take", 2, "--per-class", 100, "--draws", 2, "--json"
+    done = run("evaluate", "--input", source, *options)
     rows = json.loads(done.stdout)["results"]
     errors = {(row["recipe"], row["judge"]): row["error"] for row in rows}
     for judge in ("svm", "nearest"):
