@@ -62,13 +62,19 @@ def torture(format: str, kills: int, out: Path, rng: random.Random) -> Counter[s
     while seen["kills"] < kills:
         seed = 1 - seed
         with subprocess.Popen(command(format, seed, out), stdout=subprocess.DEVNULL) as process:
-            time.sleep(rng.uniform(0.1, 1.05) * seconds)
-            process.send_signal(rng.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGTERM]))
+            start = time.monotonic()
+            try:
+                process.wait(rng.uniform(0.2, 1.05) * seconds)
+                seconds = time.monotonic() - start
+            except subprocess.TimeoutExpired:
+                process.send_signal(rng.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGTERM]))
         if (left := digests(out)) not in builds:
             sys.exit(f"{format}: the output is neither build")
         again = subprocess.run(command(format, seed, out), check=True, capture_output=True)
         if digests(out) != builds[seed] or list(out.parent.iterdir()) != [out]:
             sys.exit(f"{format}: resuming gave other bytes, or left something behind")
+        if process.returncode in (1, 2, 75):
+            sys.exit(f"{format}: a run failed by itself")
         if process.returncode:
             seen.update(["kills", "left the new" if left == builds[seed] else "left the old"])
             seen["resumed"] += json.loads(again.stdout)["resumed"] > 0
