@@ -20,7 +20,7 @@ from synthgen.strategies import STRATEGIES
 DOCS = Path(__file__).parents[1] / "docs"
 NOTICE = "<!-- Written by scripts/make_docs.py. -->"
 SIDE = 48
-RENDER = {"use": "render", "size": SIDE}
+RENDER = {"use": "render", "size": SIDE, "pen": [0.08, 0.085]}
 
 
 def table(model: type[BaseModel], prefix: str = "") -> str:
