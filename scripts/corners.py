@@ -65,7 +65,9 @@ def write_inputs() -> None:
         cv2.imwrite(str(folder / f"{i}.jpg"), page.astype(np.uint8))
     for name, strategy in STRATEGIES.working().items():
         for kind in [strategy.takes] if strategy.takes else ["strokes", "images"]:
-            before = [] if strategy.changes else [{"use": "slant" if kind == "strokes" else "warp"}]
+            # These two leave most characters as they are, so alone they would only copy.
+            helped = name in ("guard", "reorder")
+            before = [{"use": "slant" if kind == "strokes" else "warp"}] * helped
             Path(f"{kind}-{name}.yaml").write_text(json.dumps({"steps": [*before, {"use": name}]}))
 
 

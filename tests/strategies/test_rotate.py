@@ -10,10 +10,10 @@ DASH = Strokes.of([[[[0, 7], [100, 7]]]])
 
 
 @pytest.mark.parametrize("degrees", [30, -120])
-def test_it_turns_anticlockwise_as_seen_about_the_centre(degrees):
+def test_it_turns_clockwise_as_seen_about_the_centre(degrees):
     start, end = apply(Rotate(degrees=degrees), DASH).samples[0][0]
     dx, dy = end - start
-    assert np.degrees(np.arctan2(-dy, dx)) == pytest.approx(degrees)
+    assert np.degrees(np.arctan2(dy, dx)) == pytest.approx(degrees)
     assert np.hypot(dx, dy) == pytest.approx(100)
     assert (start + end) / 2 == pytest.approx([50, 7])
 

@@ -14,10 +14,10 @@ class Rotate(StrokeStrategy):
     """Turn the character about its centre."""
 
     degrees: Annotated[Range, Within(-180, 180, neutral=0)] = Field(
-        (-8, 8), description="Angle; positive turns anticlockwise as seen."
+        (-8, 8), description="Angle; positive turns clockwise."
     )
 
     def apply(self, samples: Strokes, draw: Draw[Strokes]) -> Strokes:
         angles = np.radians(draw.uniform(self.degrees))
         cos, sin = np.cos(angles), np.sin(angles)
-        return transform(samples, cos, sin, -sin, cos)
+        return transform(samples, cos, -sin, sin, cos)
