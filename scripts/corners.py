@@ -97,9 +97,10 @@ def cases() -> Iterator[Case]:
         ("100 photos", "photos", 100, ()),
         ("60,000 originals", DIGITS, 6000, ("crossover", "elastic")),
     ):
-        yield f"input {title}", generate("-i", path, "-n", each)
+        command = generate("-i", path, "-n", each, *["-f", "npz"] * (path == "classes"))
+        yield f"input {title}", command
         for name in more:
-            yield f"input {title}, {name}", generate("-i", path, "-n", each, "-r", name)
+            yield f"input {title}, {name}", (*command, "-r", name)
     for name, formats in FORMATS.items():
         path = "px28" if name == "elastic" else LETTERS
         for format in formats:

@@ -64,7 +64,7 @@ class Idx(Format):
     def encode(self, block: Dataset, start: int, layout: Layout) -> Pieces:
         assert isinstance(block.samples, Images)
         labels = layout.labels.encode(block.labels).astype(np.uint8)
-        return _files(layout, block.samples.pixels.tobytes(), labels.tobytes())
+        return _files(layout, block.samples.pixels.reshape(-1).data, labels.tobytes())
 
 
 def _files(layout: Layout, images: bytes, labels: bytes) -> Pieces:
