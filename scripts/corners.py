@@ -26,7 +26,7 @@ FORMATS = {
 FLOORS = {
     "elastic idx": "import numpy; numpy.fromfile('out/train-images-idx3-ubyte', 'u1')",
     "elastic png": "import cv2, glob; [cv2.imread(p, 0) for p in glob.glob('out/*/*/*.png')]",
-    "elastic csv": "import numpy; numpy.loadtxt('out/train.csv', 'u1', delimiter=',', skiprows=1)",
+    "elastic csv": "import pyarrow.csv; pyarrow.csv.read_csv('out/samples.csv')",
     "mouchere-image jsonl": "import orjson\nfor l in open('out/samples.jsonl'): orjson.loads(l)",
 }
 Case = tuple[str, tuple[object, ...]]

@@ -67,7 +67,7 @@ class Idx(Format):
         return _files(layout, block.samples.pixels.reshape(-1).data, labels.tobytes())
 
 
-def _files(layout: Layout, images: bytes, labels: bytes) -> Pieces:
+def _files(layout: Layout, images: bytes | memoryview, labels: bytes) -> Pieces:
     stem = layout.stem(test="t10k")
     files = {f"{stem}-images-idx3-ubyte": images}
     return files if layout.unlabelled else {**files, f"{stem}-labels-idx1-ubyte": labels}
