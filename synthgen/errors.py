@@ -63,6 +63,8 @@ def some(names: Sequence[str], most: int = 5) -> str:
 
 def printable(text: str) -> str:
     """Users' text, with whatever a terminal would obey written as an escape."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 

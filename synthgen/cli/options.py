@@ -15,7 +15,9 @@ RecipeName = Annotated[
 ]
 Input = Annotated[
     list[str] | None,
-    Option("--input", "-i", metavar="P", help="A file, folder, zip, glob or `-`. May repeat."),
+    Option(
+        "--input", "-i", metavar="P", help="A file, folder, zip, quoted glob or `-`. May repeat."
+    ),
 ]
 Paths = Annotated[list[str], Argument(metavar="P", help="Files, folders, zips, globs or `-`.")]
 TestSplit = Annotated[

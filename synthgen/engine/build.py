@@ -95,16 +95,16 @@ def _build(folder: Folder, before: Manifest | None, order: Order, how: How) -> S
             return Summary("up to date", folder.name, before)
         folder.refuse_edits()
     if not folder.is_ready(key):
+        stage = Stage(folder.stage, order)
+        resumed = stage.samples
         try:
-            with closing(Stage(folder.stage, order)) as stage:
-                resumed = stage.samples
-                with closing(_results(order, how, stage.tasks, resumed)) as results:
-                    for result in results:
-                        stage.add(result)
+            with closing(stage), closing(_results(order, how, stage.tasks, resumed)) as results:
+                for result in results:
+                    stage.add(result)
                 stage.finish()
         except SynthgenError:
             # The same recipe would fail again, but a cluster may come back.
-            if not how.scheduler:
+            if not (how.scheduler and stage.tasks):
                 folder.clear()
             raise
         folder.accept(stage.root)
@@ -168,5 +168,5 @@ def _warn(name: str, before: Manifest | None, after: Manifest) -> None:
             ("writers", before.input.get("writers", []), after.input["writers"]),
         ):
             if lost := [repr(one) for one in had if one not in has]:
-                message = "%s: %d %s of the last build are gone: %s. Check the input."
-                log.warning(message, name, len(lost), noun, some(lost))
+                message = "%s: %s of the last build are gone (%d): %s. Check the input."
+                log.warning(message, name, noun, len(lost), some(lost))

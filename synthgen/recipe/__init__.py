@@ -62,7 +62,8 @@ class Recipe(Settings):
         if made not in FORMATS.load(name).writes:
             able = ", ".join(n for n, form in FORMATS.working().items() if made in form.writes)
             cause = f"'{name}' cannot be written from the {made} that this recipe makes"
-            self.document.fail(("output", "format"), f"{cause}. Choose from: {able}.")
+            other = "Use the recipe strokes-to-images, or choose" if made == "strokes" else "Choose"
+            self.document.fail(("output", "format"), f"{cause}. {other} from: {able}.")
         return name
 
     def to_dict(self) -> dict[str, Any]:

@@ -57,7 +57,9 @@ class Document:
     def fail(self, key: Key, message: str) -> NoReturn:
         known = (key[:length] for length in range(len(key), -1, -1))
         place = next((self.places[part] for part in known if part in self.places), self.name)
-        raise RecipeError(f"{place}: {dotted(key)}: {message}" if key else f"{place}: {message}")
+        if key and place != f"option {dotted(key)}":
+            place += f": {dotted(key)}"
+        raise RecipeError(f"{place}: {message}")
 
     def mapping(self, value: object, key: Key, example: str) -> dict[str, Any]:
         if not isinstance(value, Mapping):
