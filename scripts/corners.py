@@ -25,7 +25,7 @@ FORMATS = {
 }
 FLOORS = {
     "elastic idx": "import numpy; numpy.fromfile('out/train-images-idx3-ubyte', 'u1')",
-    "elastic png": "import cv2, glob; [cv2.imread(p, 0) for p in glob.glob('out/*/*/*.png')]",
+    "elastic png": "import glob, PIL.Image as i\nfor p in glob.glob('out/*/*/*'): i.open(p).load()",
     "elastic csv": "import pyarrow.csv; pyarrow.csv.read_csv('out/samples.csv')",
     "mouchere-image jsonl": "import orjson\nfor l in open('out/samples.jsonl'): orjson.loads(l)",
 }
@@ -114,7 +114,7 @@ def cases() -> Iterator[Case]:
                 yield f"floor: {title}", python(floor)
     for title, path in (("MNIST", DIGITS), ("letters", LETTERS), ("ten samples", "ten.jsonl")):
         yield f"command preview {title}", (SYNTHGEN, "preview", "-i", path, "-o", "sheet.png")
-        yield f"command convert {title}", (SYNTHGEN, "convert", path, "copy", "-f", "npz")
+        yield f"command convert {title}", (SYNTHGEN, "convert", path, "out", "-f", "npz")
         yield f"python read {title}", python(f"import synthgen; synthgen.read({str(path)!r})")
     for title, path in (("images", "px28"), ("strokes", LETTERS)):
         start = f"import synthgen; synthgen.%s({str(path)!r}, take=4, %s)"
@@ -135,7 +135,7 @@ def main() -> None:
         for title, command in cases():
             if sys.argv[1:] and not any(word in title for word in sys.argv[1:]):
                 continue
-            if command[1] == "generate" and "--json" not in command:
+            if command[1] in ("generate", "convert") and "--json" not in command:
                 shutil.rmtree("out", ignore_errors=True)
             cost = measure(*command)
             print(f"{title:58} {cost.seconds:7.2f} s {cost.megabytes:6.0f} MB", flush=True)

@@ -18,14 +18,14 @@ from timing import SYNTHGEN, measure
 DATA = Path(os.environ["SYNTHGEN_DATA"])
 DIGITS, LETTERS = DATA / "mnist/train-images-idx3-ubyte.gz", DATA / "strokes/letters.jsonl.gz"
 PEER = (sys.executable, Path(__file__).with_name("peer_speed.py"))
-# Each recipe's input, originals per class and samples.
+# Each recipe's input, originals per class, and enough samples for 10 to 15 seconds of one core.
 RECIPES = {
     "elastic": (DIGITS, 100, 2_000_000),
-    "images": (DIGITS, 100, 300_000),
-    "crossover": (DIGITS, 100, 300_000),
-    "strokes-to-images": (LETTERS, 4, 390_000),
-    "strokes": (LETTERS, 4, 780_000),
-    "mouchere-analogy": (LETTERS, 4, 390_000),
+    "images": (DIGITS, 100, 500_000),
+    "crossover": (DIGITS, 100, 500_000),
+    "strokes-to-images": (LETTERS, 4, 520_000),
+    "strokes": (LETTERS, 4, 1_040_000),
+    "mouchere-analogy": (LETTERS, 4, 910_000),
 }
 PEERS = {"PyTorch": 200_000, "Kornia": 30_000, "Albumentations": 10_000, "AVC": 39_000}
 AGAINST = [
