@@ -69,7 +69,7 @@ def test_our_own_output_is_refused_on_either_side(files):
         (("--take", "0"), "1 or more"),
         (("--judge", "svn"), "Did you mean 'svm'?"),
         (("--plot", "errors.txt"), ".png"),
-        (("--test", "old", "--plot", "old/a.png"), "command reads"),
+        (("--test", "old", "--plot", "old/a.png"), "is the input"),
     ],
 )
 def test_bad_usage(files, options, message):
