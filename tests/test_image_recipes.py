@@ -1,18 +1,13 @@
 import numpy as np
 import pytest
 
-from synthgen.dataset import Dataset
 from synthgen.engine.plan import Plan
 from synthgen.engine.selection import select
 from synthgen.evaluation.judges import JUDGES
-from synthgen.formats import ReadOptions, read_blocks
 from synthgen.recipe import load_recipe
 
+from files import read
 from helpers import run
-
-
-def read(path):
-    return Dataset.join(list(read_blocks([str(path)], ReadOptions())))
 
 
 @pytest.mark.parametrize("recipe", ["images", "elastic"])

@@ -46,9 +46,7 @@ def read(
     """Read files, folders, zips or globs, in any format that `--input` takes."""
     names = [os.fspath(p) for p in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     options = ReadOptions(label=label, level=level, skip_invalid=skip_invalid, split=split)
-    if not (blocks := list(read_blocks(names, options))):
-        raise InputError(f"{', '.join(names)}: no samples. Give a file or folder of handwriting.")
-    return Dataset.join(blocks)
+    return Dataset.join(list(read_blocks(names, options)))
 
 
 def from_arrays(

@@ -18,7 +18,7 @@ from synthgen.engine.preparation import Preparation
 from synthgen.engine.stage import Stage
 from synthgen.engine.work import Result
 from synthgen.errors import RunError, SynthgenError, UsageError, log, some
-from synthgen.formats import FORMATS
+from synthgen.formats import writers_of
 from synthgen.labels import LabelMap
 from synthgen.progress import progress_bar
 
@@ -138,8 +138,7 @@ def _results(order: Order, how: How, skip: int = 0, done: int = 0) -> Generator[
 def _stream(order: Order, how: How) -> Summary:
     work, tally = order.work, Tally()
     if work.writer.no_stream:
-        kind, formats = order.manifest.kind, FORMATS.working()
-        able = ", ".join(n for n, f in formats.items() if kind in f.writes and not f.no_stream)
+        able = ", ".join(n for n, f in writers_of(order.manifest.kind).items() if not f.no_stream)
         cause = f"{work.format} cannot go to standard output: {work.writer.no_stream.rstrip('.')}"
         raise UsageError(f"{cause}. Give a folder, or one of these formats: {able}.")
     if len(work.runs) > 1 or work.shard_size or order.manifest.parts:

@@ -9,7 +9,7 @@ from synthgen.engine.build import How, Summary, write_dataset
 from synthgen.engine.manifest import Manifest
 from synthgen.engine.preparation import Ink, Preparation
 from synthgen.errors import InputError, UsageError, log, some
-from synthgen.formats import FORMATS, ReadOptions, read_blocks
+from synthgen.formats import FORMATS, ReadOptions, read_blocks, writers_of
 from synthgen.imaging import MNIST_SIDE
 from synthgen.labels import LabelMap
 from synthgen.recipe import DEFAULT_FORMATS
@@ -38,14 +38,15 @@ def convert(
     format = format.lower() if format else model.format if model else None
     writes = FORMATS.load(format).writes if format else tuple(DEFAULT_FORMATS)
     data = Dataset.join(list(read_blocks(paths, reading)))
-    if like:
-        preparation = _preparation_of(like)
+    if model:
+        if (preparation := model.preparation) is None:
+            raise InputError(f"{like}: no preparation. Give a folder that `generate` wrote.")
         data = replace(data, samples=preparation.apply(data.samples))
     else:
         data, preparation = _fitted(data, writes, size, ink)
     format = format or DEFAULT_FORMATS[data.kind]
     if data.kind not in writes:
-        able = ", ".join(n for n, form in FORMATS.working().items() if data.kind in form.writes)
+        able = ", ".join(writers_of(data.kind))
         raise UsageError(f"'{format}' cannot be written from {data.kind}. Choose from: {able}.")
 
     used = data.labels.counts().keys()
@@ -66,12 +67,6 @@ def convert(
         inputs=[*paths, like] if like else paths,
         how=how,
     )
-
-
-def _preparation_of(folder: str | Path) -> Preparation:
-    if (preparation := Manifest.read(Path(folder).expanduser()).preparation) is None:
-        raise InputError(f"{folder}: no preparation. Give a folder that `generate` wrote.")
-    return preparation
 
 
 def _fitted(

@@ -22,8 +22,12 @@ class Executor(Generic[Task, Result]):
     width: int
 
 
-def cores() -> int:
-    """How many cores this process may use, within its affinity and a container's limit."""
+def cores(jobs: int | None = None) -> int:
+    """`jobs`, or else all that this process may use, within its affinity and container."""
+    if jobs is not None:
+        if jobs < 1:
+            raise UsageError(f"jobs is {jobs}. Give 1 or more.")
+        return jobs
     from joblib import cpu_count
 
     return int(cpu_count())
@@ -32,9 +36,7 @@ def cores() -> int:
 @contextmanager
 def threads(work: Callable[[Task], Result], jobs: int | None) -> Iterator[Executor[Task, Result]]:
     """Run `work` on `jobs` threads; on all cores when that is None."""
-    if jobs is not None and jobs < 1:
-        raise UsageError(f"jobs is {jobs}. Give 1 or more.")
-    width = jobs or cores()
+    width = cores(jobs)
     if width == 1:
         yield Executor(lambda task: partial(work, task), 1)
         return

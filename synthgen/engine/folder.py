@@ -15,8 +15,9 @@ from pathlib import Path
 import numpy as np
 
 from synthgen.engine import disk
-from synthgen.engine.manifest import MANIFEST, Manifest
+from synthgen.engine.manifest import Manifest
 from synthgen.errors import UsageError, some
+from synthgen.formats import MANIFEST
 
 
 class Folder:

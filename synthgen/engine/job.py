@@ -1,7 +1,6 @@
 """What a command was asked for: a recipe, and the samples that it starts from."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from typing import Any
@@ -41,8 +40,7 @@ class Job:
     def recipe(self) -> Recipe:
         if isinstance(self.settings, Recipe):
             return self.settings
-        if (first := next(self.blocks, None)) is None:
-            raise InputError(f"{self.name}: no samples. Point --input at labelled handwriting.")
+        first = next(self.blocks)
         self.blocks = chain([first], self.blocks)
         return load_recipe(first.kind, self._overrides)
 
@@ -78,9 +76,7 @@ class Job:
         """The real samples named by `output.test`, as read."""
         if not (paths := self.settings.output.test):
             return None
-        if not (blocks := list(map(self.content.add, self._read(paths, "test")))):
-            raise InputError(f"{some(paths)}: no samples. Point --test at real handwriting.")
-        test = Dataset.join(blocks)
+        test = Dataset.join(list(map(self.content.add, self._read(paths, "test"))))
         if test.synthetic:
             cause = "these samples were made by synthgen, and prove nothing as test data"
             raise InputError(f"{some(paths)}: {cause}. Give real samples.")
@@ -88,5 +84,4 @@ class Job:
 
     def _read(self, paths: Sequence[str], split: Split) -> Iterator[Dataset]:
         asked = self.settings.input
-        options = ReadOptions(label=asked.label, level=asked.level, skip_invalid=asked.skip_invalid)
-        return (block for block in read_blocks(paths, replace(options, split=split)) if len(block))
+        return read_blocks(paths, ReadOptions(asked.label, asked.level, asked.skip_invalid, split))

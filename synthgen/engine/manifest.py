@@ -13,12 +13,11 @@ from typing_extensions import TypedDict
 
 from synthgen.engine.preparation import Preparation
 from synthgen.errors import InputError, UsageError
+from synthgen.formats import LISTING, MANIFEST
 from synthgen.labels import LabelMap
 from synthgen.samples import Kind
 from synthgen.version import VERSION
 
-MANIFEST = "manifest.json"
-LISTING = "manifest-files.jsonl"
 FORMAT_VERSION = 1
 MOST_FILES = 50_000
 """More files than this are listed in `LISTING`, so that the manifest stays quick to read."""

@@ -8,10 +8,9 @@ import numpy as np
 from synthgen.dataset import Dataset
 from synthgen.engine.manifest import Manifest
 from synthgen.errors import InputError, UsageError
+from synthgen.formats import PROVENANCE
 from synthgen.labels import LabelMap
 from synthgen.samples import Ints, Mask
-
-PROVENANCE = "provenance.bin"
 
 
 def record_type(width: int, steps: int) -> np.dtype[np.void]:

@@ -13,8 +13,6 @@ import orjson
 from synthgen.engine import disk
 from synthgen.engine.chunk import Tally
 from synthgen.engine.manifest import (
-    LISTING,
-    MANIFEST,
     MOST_FILES,
     File,
     Manifest,
@@ -22,9 +20,9 @@ from synthgen.engine.manifest import (
     listed,
 )
 from synthgen.engine.order import Order
-from synthgen.engine.provenance import PROVENANCE
 from synthgen.engine.work import Result
 from synthgen.errors import PluginError
+from synthgen.formats import LISTING, MANIFEST, PROVENANCE
 from synthgen.formats.base import SPOOL, Layout
 
 CHECKPOINT_SECONDS = 0.5

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from synthgen.engine.chunk import Tally
-from synthgen.engine.manifest import MANIFEST, Manifest
+from synthgen.engine.manifest import Manifest
 from synthgen.errors import InputError
-from synthgen.formats import ReadOptions, read_blocks
+from synthgen.formats import MANIFEST, ReadOptions, read_blocks
 from synthgen.formats.base import Split
 
 

@@ -1,6 +1,5 @@
 """An output as a list of tasks, each of which gives bytes to append."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -92,13 +91,13 @@ class Work:
 
     def do(self, task: Task) -> Result:
         """A pure function of the task."""
-        run, plan, tally, records = self.runs[task.run], self.plan, Counter[str](), None
+        run, plan, tally, records = self.runs[task.run], self.plan, Tally(), None
         first_real = run.layout.count - len(run.real)
-        rows = np.arange(task.size) + task.start - first_real
         if plan is not None and task.start < first_real:
             block, chunk = plan.make(Span(run.groups, task.start, task.size))
             parents, routes, tally = chunk.parents, chunk.routes, chunk.tally
         else:
+            rows = np.arange(task.size) + task.start - first_real
             block = run.real.take(rows)
             if plan is not None and run.rows is not None:
                 parents = np.full((task.size, plan.maker.width), -1)

@@ -72,8 +72,7 @@ class Examiner:
         may_fail: bool = False,
     ) -> list[Answers]:
         """Each entrant's answers, leaving out test samples that are copies of originals."""
-        if self.jobs is not None and self.jobs < 1:
-            raise UsageError(f"jobs is {self.jobs}. Give 1 or more.")
+        workers = cores(self.jobs)
         panels = self._panels([entrant.recipe.gives(protocol.data.kind) for entrant in entrants])
         _warn_if_heavy(protocol, entrants)
         folds, pool = protocol.folds, protocol.pool
@@ -91,7 +90,7 @@ class Examiner:
         total = len(entrants) * len(folds)
         marks: list[Marks] = []
         with progress_bar(progress, total, "training sets") as advance:
-            for result in _in_workers(tasks, min(self.jobs or cores(), total), may_fail):
+            for result in _in_workers(tasks, min(workers, total), may_fail):
                 marks.append(result)
                 advance(1)
 

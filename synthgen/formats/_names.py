@@ -9,6 +9,8 @@ from typing import Literal
 from urllib.parse import unquote
 
 MANIFEST = "manifest.json"
+LISTING = "manifest-files.jsonl"
+PROVENANCE = "provenance.bin"
 SYNTHETIC = "synthetic-"
 """How the id of a synthetic sample starts."""
 PACKED = re.compile(r"\.(gz|bz2|xz)$", re.IGNORECASE)

@@ -18,6 +18,7 @@ from synthgen.formats._source import ReadOptions, Source, Tally, reporting
 from synthgen.formats._walk import Found, by_split, find, walk
 from synthgen.formats.base import Format
 from synthgen.registry import Registry
+from synthgen.samples import Kind
 
 FORMATS = Registry("format", Format, ["synthgen.formats"], "synthgen.formats")
 HELD_OUT = "left out, being named as test data. To use such a file, name it as an input."
@@ -233,6 +234,11 @@ def _filled(column: Column, name: str | None) -> Column:
         return column
     names = column.names if name in column.names else (*column.names, name)
     return Column(np.where(column.codes < 0, names.index(name), column.codes), names)
+
+
+def writers_of(kind: Kind) -> dict[str, type[Format]]:
+    """The formats that can be written from this kind of sample."""
+    return {name: form for name, form in FORMATS.working().items() if kind in form.writes}
 
 
 def read_blocks(paths: Sequence[str], options: ReadOptions | None = None) -> Reading:

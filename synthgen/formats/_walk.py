@@ -13,9 +13,9 @@ from synthgen.dataset import natural
 from synthgen.errors import InputError
 from synthgen.formats import _limits
 from synthgen.formats._entries import Disk, Entry, StandardInput, is_hidden
-from synthgen.formats._names import MANIFEST, PACKED, Role, preferred, role_of
+from synthgen.formats._names import LISTING, MANIFEST, PACKED, PROVENANCE, Role, preferred, role_of
 
-BOOKKEEPING = {MANIFEST, "manifest-files.jsonl", "provenance.bin"}
+BOOKKEEPING = {MANIFEST, LISTING, PROVENANCE}
 NOTES = re.compile(
     r"(readme|licen[cs]e|copying|emnist-.*-mapping)(\.(txt|rst))?|metadata\.csv"
     r"|.*\.(md|ya?ml|py|ipynb)",

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from synthgen.errors import RecipeError, UsageError, nearest
-from synthgen.formats import FORMATS
+from synthgen.formats import FORMATS, writers_of
 from synthgen.recipe.document import MOST_BYTES, Document, Typed
 from synthgen.recipe.settings import Input, Output, Top
 from synthgen.recipe.steps import Flow, Step, follow, parse_steps
@@ -60,7 +60,7 @@ class Recipe(Settings):
         made = self.gives(kind)
         name = self.output.format or DEFAULT_FORMATS[made]
         if made not in FORMATS.load(name).writes:
-            able = ", ".join(n for n, form in FORMATS.working().items() if made in form.writes)
+            able = ", ".join(writers_of(made))
             cause = f"'{name}' cannot be written from the {made} that this recipe makes"
             other = "Use the recipe strokes-to-images, or choose" if made == "strokes" else "Choose"
             self.document.fail(("output", "format"), f"{cause}. {other} from: {able}.")

@@ -5,19 +5,14 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from synthgen.dataset import Dataset
 from synthgen.engine import selection
 from synthgen.engine.provenance import origin
-from synthgen.formats import ReadOptions, read_blocks
 from synthgen.recipe import built_in
 
+from files import read
 from helpers import contents, read_lines, read_manifest, run, write_recipe, write_strokes
 
 IMAGE_RECIPES = {"images", "elastic", "crossover", "tangent"}
-
-
-def read(path, **options):
-    return Dataset.join(list(read_blocks([str(path)], ReadOptions(**options))))
 
 
 def shares(folder):
