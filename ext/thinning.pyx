@@ -3,6 +3,7 @@
 import numpy as np
 
 from libc.stdint cimport int32_t, uint8_t
+from libc.string cimport memchr, memcpy
 
 
 def removable():
@@ -26,15 +27,19 @@ def thin(const uint8_t[:, :, ::1] masks, uint8_t[:, :, ::1] out):
     cdef int32_t[::1] ink = np.empty(height * width + 1, np.int32)
     cdef int32_t[::1] doomed = np.empty(height * width + 1, np.int32)
     cdef Py_ssize_t i, x, y, k, p, count, kept, gone, turn, idle, goes
+    cdef const uint8_t* line
+    cdef const uint8_t* first
     with nogil:
         for i in range(masks.shape[0]):
             count = turn = idle = 0
             for y in range(height):
-                for x in range(width):
-                    ink[count] = (y + 1) * row + x + 1
-                    count += masks[i, y, x]
-            for k in range(count):
-                grid[ink[k]] = 1
+                line = &masks[i, y, 0]
+                first = <const uint8_t*>memchr(line, 1, width)
+                if first:
+                    memcpy(&grid[(y + 1) * row + 1], line, width)
+                    for x in range(first - line, width):
+                        ink[count] = (y + 1) * row + x + 1
+                        count += line[x]
             while idle < 2:
                 kept = gone = 0
                 for k in range(count):

@@ -3,7 +3,8 @@
 import numpy as np
 
 cimport cython
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.string cimport memchr
 
 cdef int[8] DX = [1, 0, -1, 0, 1, -1, -1, 1]
 cdef int[8] DY = [0, 1, 0, -1, 1, 1, -1, -1]
@@ -15,19 +16,23 @@ cdef inline int opposite(int way) noexcept nogil:
 
 @cython.final
 cdef class Tracer:
-    """Scratch memory for skeletons of one size, which have a border of paper."""
+    """Scratch memory for tracing these skeletons, each of which has a border of paper."""
 
+    cdef const uint8_t[:, :, ::1] skeletons
     cdef uint8_t[:, ::1] links, degrees
-    cdef int32_t[:, ::1] nodes, branches
+    cdef int32_t[:, ::1] nodes, branches, places
     cdef float[:, ::1] path, points
     cdef Py_ssize_t point_count, branch_count, node_count
 
-    def __init__(self, Py_ssize_t height, Py_ssize_t width):
+    def __init__(self, skeletons):
+        _, height, width = skeletons.shape
+        self.skeletons, total = skeletons, np.count_nonzero(skeletons)
         self.links, self.degrees = np.zeros((2, height, width), np.uint8)
         self.nodes = np.empty((height, width), np.int32)
+        self.places = np.empty((height * width, 2), np.int32)
         self.path = np.empty((height * width + 1, 3), np.float32)
-        self.points = np.empty((4 * height * width, 3), np.float32)
-        self.branches = np.empty((2 * height * width, 5), np.int32)
+        self.points = np.empty((4 * total, 3), np.float32)
+        self.branches = np.empty((2 * total, 5), np.int32)
 
     cdef void link(self, const uint8_t[:, ::1] skeleton, Py_ssize_t y, Py_ssize_t x) noexcept nogil:
         """Join a pixel to its neighbours, but not across a corner that a side also joins."""
@@ -85,23 +90,37 @@ cdef class Tracer:
             self.point_count += 1
         return pieces + 1
 
-    def trace(self, const uint8_t[:, ::1] skeleton, const float[:, ::1] depths, float step):
-        """Return the points (x, y, depth) and the branches (number of points, first node, last
-        node, whether the first is a free end, whether the last is). A dot has two equal points."""
-        cdef Py_ssize_t x, y, stage
-        self.point_count = self.branch_count = self.node_count = 0
+    cdef void walk(self, const uint8_t[:, ::1] skeleton, const float[:, ::1] depths,
+                   float step) noexcept nogil:
+        cdef Py_ssize_t k, x, y, rings, count = 0, width = skeleton.shape[1]
+        cdef const uint8_t* first = &skeleton[0, 0]
+        cdef const uint8_t* end = first + skeleton.shape[0] * width
+        cdef const uint8_t* at = <const uint8_t*>memchr(first, 1, end - first)
+        while at:
+            y, x = (at - first) // width, (at - first) % width
+            self.link(skeleton, y, x)
+            self.places[count, 0], self.places[count, 1] = y, x
+            count += 1
+            at = <const uint8_t*>memchr(at + 1, 1, end - at - 1)
+        self.node_count = 0
+        # Walk from ends and junctions, and then the rings that are left.
+        for rings in range(2):
+            for k in range(count):
+                y, x = self.places[k, 0], self.places[k, 1]
+                if rings or self.degrees[y, x] != 2:
+                    while self.links[y, x] or (rings and not self.degrees[y, x]
+                                               and self.nodes[y, x] < 0):
+                        self.follow(depths, y, x, step)
+
+    def trace(self, const float[:, :, ::1] depths, const float[::1] steps):
+        """Return the points (x, y, depth), the branches (number of points, first node, last node,
+        whether the first is a free end, whether the last is), and where each skeleton's branches
+        start. A dot has two equal points."""
+        cdef Py_ssize_t i
+        cdef int64_t[::1] starts = np.zeros(depths.shape[0] + 1, np.int64)
         with nogil:
-            # Link the pixels; walk from ends and junctions; walk the rings that are left.
-            for stage in range(3):
-                for y in range(1, skeleton.shape[0] - 1):
-                    for x in range(1, skeleton.shape[1] - 1):
-                        if not skeleton[y, x]:
-                            continue
-                        if stage == 0:
-                            self.link(skeleton, y, x)
-                        elif stage == 2 or self.degrees[y, x] != 2:
-                            while self.links[y, x] or (stage == 2 and not self.degrees[y, x]
-                                                       and self.nodes[y, x] < 0):
-                                self.follow(depths, y, x, step)
+            for i in range(depths.shape[0]):
+                self.walk(self.skeletons[i], depths[i], steps[i])
+                starts[i + 1] = self.branch_count
         return (np.array(self.points[:self.point_count]),
-                np.array(self.branches[:self.branch_count]))
+                np.array(self.branches[:self.branch_count]), np.asarray(starts))

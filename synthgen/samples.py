@@ -169,6 +169,11 @@ class Images:
         """The samples at `indices`, in that order."""
         return type(self)(self.pixels.take(np.asarray(indices, np.int64), axis=0))
 
+    def split(self, pixels: int) -> list[Self]:
+        """Views of about so many pixels each, in order."""
+        step = max(1, pixels // self.rows.shape[1])
+        return [type(self)(self.pixels[at : at + step]) for at in range(0, len(self), step)]
+
     @property
     def shape(self) -> tuple[int, int]:
         """Height and width."""

@@ -14,6 +14,7 @@ from synthgen.engine.manifest import Manifest
 from synthgen.engine.plan import Plan, Span
 from synthgen.engine.preparation import Preparation
 from synthgen.errors import UsageError
+from synthgen.executor import using
 from synthgen.labels import LabelMap
 from synthgen.recipe import RecipeSource
 from synthgen.samples import Images, Ints, Pixels, Strokes
@@ -84,8 +85,9 @@ def generate(
     **options: Unpack[Options],
 ) -> Generated:
     """What `synthgen generate` would write, in memory."""
-    plan = job(data, recipe, options).plan
-    made = plan.generate(jobs)
+    with using(jobs):
+        plan = job(data, recipe, options).plan
+        made = plan.generate()
     return Generated(*_arrays(made.samples, made, plan.labels), made, plan.labels, plan.preparation)
 
 

@@ -46,12 +46,13 @@ def command(
     """
     from synthgen.engine.build import How
     from synthgen.engine.conversion import convert
+    from synthgen.executor import using
     from synthgen.formats import ReadOptions
 
     reading = ReadOptions(label, level, skip_invalid, "test" if test_split else "train")
     how = How(jobs, force=force, progress=True)
-    tell_written(
-        convert(
+    with using(jobs):
+        summary = convert(
             input, output, format, like=like, size=size, ink=ink.value, reading=reading, how=how
         )
-    )
+    tell_written(summary)

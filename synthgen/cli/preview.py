@@ -41,6 +41,7 @@ def command(
     from synthgen.engine.job import Job
     from synthgen.evaluation.preview import preview
     from synthgen.evaluation.sheets import save
+    from synthgen.executor import using
 
     job = Job(
         recipe,
@@ -57,6 +58,7 @@ def command(
         ),
     )
     check_target(output, [*job.settings.input.path, *job.settings.output.test], [".png"])
-    save(preview(job.plan, rows, columns, only or (), jobs), output)
+    with using(jobs):
+        save(preview(job.plan, rows, columns, only or ()), output)
     if sys.stderr.isatty():
         say(f"Wrote {output}")

@@ -1,5 +1,6 @@
 """How the process ends: messages, exit statuses and signals."""
 
+import gc
 import io
 import logging
 import os
@@ -40,8 +41,11 @@ def _stop_on_signals() -> None:
 
 
 def run(command: Callable[[], object]) -> None:
-    # Our own threads use the cores; a pool of NumPy's would only slow the start.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Our own threads use the cores; NumPy's and OpenCV's pools would only get in their way.
+    for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+        os.environ.setdefault(name, "1")
+    # Imports and parsers make many objects and few cycles, so look for those less often.
+    gc.set_threshold(100_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     _stop_on_signals()
@@ -50,6 +54,7 @@ def run(command: Callable[[], object]) -> None:
         try:
             command()
         finally:
+            gc.freeze()  # Spares the last collections, at exit.
             sys.stdout.flush()
     except SystemExit as stop:
         # Typer answers a closed pipe with status 1. Shells expect that of SIGPIPE.

@@ -9,7 +9,6 @@ from typing import Literal
 
 from synthgen.dataset import Dataset
 from synthgen.engine.chunk import Tally
-from synthgen.engine.executor import in_order, threads
 from synthgen.engine.folder import Folder
 from synthgen.engine.job import Job
 from synthgen.engine.manifest import Manifest
@@ -18,6 +17,7 @@ from synthgen.engine.preparation import Preparation
 from synthgen.engine.stage import Stage
 from synthgen.engine.work import Result
 from synthgen.errors import RunError, SynthgenError, UsageError, log, some
+from synthgen.executor import in_order, threads, using
 from synthgen.formats import writers_of
 from synthgen.labels import LabelMap
 from synthgen.progress import progress_bar
@@ -51,7 +51,8 @@ def generate(job: Job, how: How) -> Summary:
     if path is None:
         raise UsageError(f"{job.recipe.name}: no output. Give --output, or output.path.")
     inputs = (*job.settings.input.path, *job.settings.output.test)
-    return _deliver(lambda: order_synthesis(job), path, inputs, how)
+    with using(how.jobs):
+        return _deliver(lambda: order_synthesis(job), path, inputs, how)
 
 
 def write_dataset(
@@ -66,8 +67,9 @@ def write_dataset(
     how: How | None = None,
 ) -> Summary:
     """Write prepared samples as they are. `inputs` are paths that must not be overwritten."""
-    order = order_copy(data, format, labels, preparation, shard_size)
-    return _deliver(lambda: order, path, inputs, how or How())
+    order, how = order_copy(data, format, labels, preparation, shard_size), how or How()
+    with using(how.jobs):
+        return _deliver(lambda: order, path, inputs, how)
 
 
 def _deliver(ordered: Callable[[], Order], path: str, inputs: Sequence[str], how: How) -> Summary:
@@ -129,7 +131,7 @@ def _results(order: Order, how: How, skip: int = 0, done: int = 0) -> Generator[
 
             executor = stack.enter_context(cluster(order, how.scheduler))
         else:
-            executor = stack.enter_context(threads(work.do, how.jobs))
+            executor = stack.enter_context(threads(work.do))
         for result in in_order(executor, chain(first, tasks)):
             yield result
             advance(result.task.size)

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
-from synthgen.engine.executor import Executor
 from synthgen.engine.fingerprint import fingerprint
 from synthgen.engine.order import Order
 from synthgen.engine.work import Result, Task, Work
 from synthgen.errors import RunError, UsageError, import_extra
+from synthgen.executor import Executor
 
 PATIENCE_SECONDS = 30
 """How long a scheduler may be silent, or without workers."""

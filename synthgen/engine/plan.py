@@ -9,12 +9,12 @@ import numpy as np
 
 from synthgen.dataset import Column, Dataset, Raw
 from synthgen.engine.chunk import Chunk, Maker
-from synthgen.engine.executor import in_order, threads
 from synthgen.engine.preparation import Preparation
 from synthgen.engine.routes import Router
 from synthgen.engine.selection import group_name, group_numbers, ranks, require_groups
 from synthgen.engine.stations import Station
 from synthgen.errors import InputError, RecipeError, log, some
+from synthgen.executor import in_order, threads, using
 from synthgen.labels import LabelMap
 from synthgen.recipe import Recipe
 from synthgen.samples import Ints, Mask, Samples, Strokes, offsets
@@ -105,7 +105,7 @@ class Plan:
     def generate(self, jobs: int | None = None) -> Dataset:
         """All that `synthgen generate` would write, in memory."""
         blocks = []
-        with threads(self.make, jobs) as executor:
+        with using(jobs), threads(self.make) as executor:
             for groups in self.parts().values():
                 blocks += [made for made, _ in in_order(executor, self.spans(groups))]
                 blocks.append(self.included(groups)[0])

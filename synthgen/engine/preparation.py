@@ -1,12 +1,15 @@
 """How real samples become what an output stores. The manifest keeps it, to treat others alike."""
 
+from collections.abc import Callable
 from typing import Any, Literal, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
 from synthgen.dataset import Raw, Scans
 from synthgen.errors import InputError, log
+from synthgen.executor import spread
 from synthgen.imaging import MNIST_FILL, MNIST_SIDE, paper, polarity
 from synthgen.samples import Floats, Images, Kind, Mask, Pixels, Samples, Strokes
 from synthgen.strategies import STRATEGIES
@@ -16,6 +19,7 @@ Treatment = Literal["auto", "keep", "frame"]
 Ink = Literal["auto", "light", "dark"]
 
 LARGEST_KEPT = 128
+WORTH_A_THREAD = 200 * 200
 SURVEYED = 64
 """How many originals are looked at to learn their polarity, paper and framing."""
 
@@ -111,9 +115,11 @@ class Preparation(BaseModel):
 
         from synthgen.imaging.framing import frame
 
-        framed = np.empty((len(samples), *self.shape), np.uint8)
-        for i, dark in enumerate(self._dark(samples)):
-            framed[i] = frame(samples[i] if dark else ~samples[i], self.shape, self.fill)
+        shape, dark = self.shape, self._dark(samples)
+        framed = _each(
+            lambda i: frame(samples[i] if dark[i] else ~samples[i], shape, self.fill), samples
+        )
+        framed = framed.astype(np.uint8, copy=False).reshape(-1, *shape)
         if len(framed) > 1 and (blank := np.count_nonzero(~framed.any(axis=(1, 2)))):
             message = "no ink was found in %d of %d images. Look at them with `inspect --sheet`."
             log.warning(message, blank, len(framed))
@@ -148,7 +154,14 @@ class Preparation(BaseModel):
 def _leanings(images: Images | Scans) -> Floats:
     if isinstance(images, Images) and max(images.shape) <= LARGEST_KEPT:
         return polarity.leanings(images.pixels)
-    return np.array([polarity.leaning(images[i]) for i in range(len(images))])
+    return _each(lambda i: polarity.leaning(images[i]), images)
+
+
+def _each(work: Callable[[int], Any], images: Images | Scans) -> NDArray[Any]:
+    """The result for each image's number. On small images, threads would only wait for the GIL."""
+    numbers = range(len(images))
+    large = sum(images[i].size for i in numbers) > WORTH_A_THREAD * len(images)
+    return np.array(spread(work, numbers) if large else list(map(work, numbers)))
 
 
 def _fill(ink: Pixels) -> float:

@@ -7,10 +7,10 @@ import numpy as np
 from PIL.Image import Image
 
 from synthgen.dataset import Dataset
-from synthgen.engine.executor import in_order, threads
 from synthgen.engine.plan import Plan
 from synthgen.errors import UsageError, some
 from synthgen.evaluation.sheets import COLUMNS, ROWS, Row, sheet
+from synthgen.executor import in_order, threads
 from synthgen.samples import Ints
 
 MOST_ORIGINALS = 6
@@ -21,7 +21,6 @@ def preview(
     rows: int = ROWS,
     columns: int = COLUMNS,
     only: Sequence[str] = (),
-    jobs: int | None = None,
 ) -> Image:
     """A sheet with a row for each group, or for `rows` drawn by lot; `only` names the labels."""
     labels = plan.group_labels
@@ -30,7 +29,7 @@ def preview(
         raise UsageError(f"there is no class {some(unknown)}. Choose from: {known}.")
     wanted = np.flatnonzero(labels.recode(tuple(only)).codes >= 0) if only else plan.groups
     shown = np.sort(np.random.default_rng(plan.recipe.seed).permutation(wanted)[:rows])
-    made, groups = _first_samples(plan, shown, columns, jobs)
+    made, groups = _first_samples(plan, shown, columns)
     lines = []
     for group in shown:
         start, end = plan.offsets[group : group + 2]
@@ -42,7 +41,7 @@ def preview(
     return sheet(lines, note=note if len(shown) < len(plan.groups) else "")
 
 
-def _first_samples(plan: Plan, shown: Ints, count: int, jobs: int | None) -> tuple[Dataset, Ints]:
+def _first_samples(plan: Plan, shown: Ints, count: int) -> tuple[Dataset, Ints]:
     """Each shown group's first samples, from the very chunks of `generate`, and their groups."""
     spans = [
         span
@@ -51,7 +50,7 @@ def _first_samples(plan: Plan, shown: Ints, count: int, jobs: int | None) -> tup
         for span in takewhile(lambda span: span.start < count * len(span.groups), plan.spans(part))
     ]
     blocks, numbers = [], []
-    with threads(plan.make, jobs) as executor:
+    with threads(plan.make) as executor:
         for span, (block, _) in zip(spans, in_order(executor, spans), strict=True):
             rounds, places = np.divmod(span.start + np.arange(span.size), len(span.groups))
             groups = span.groups.start + places

@@ -11,11 +11,11 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from synthgen.dataset import Dataset
-from synthgen.engine.executor import cores
 from synthgen.engine.plan import Plan
 from synthgen.errors import InputError, RunError, SynthgenError, UsageError, log, nearest
 from synthgen.evaluation.judges import JUDGES
 from synthgen.evaluation.protocols import Fold, Protocol
+from synthgen.executor import cores, using
 from synthgen.progress import progress_bar
 from synthgen.recipe import Recipe
 from synthgen.samples import Floats, Ints, Kind, Mask, Samples
@@ -205,6 +205,7 @@ def _mark(
         log.removeHandler(heard)
 
 
+@using(1)
 def _answer(
     entrant: Entrant, originals: Dataset, test: Dataset, judges: Sequence[str], per_writer: bool
 ) -> tuple[dict[str, Ints], Mask]:
@@ -212,7 +213,7 @@ def _answer(
     real, unseen = plan.preparation.apply(plan.real.samples), plan.preparation.apply(test.samples)
     parts = [] if entrant.synthesis == "alone" else [replace(plan.real, samples=real)]
     if entrant.synthesis != "none":
-        parts.append(plan.generate(jobs=1))
+        parts.append(plan.generate())
     train = Dataset.join(parts)
     labels = train.labels.recode(originals.labels.names).codes
     owners = train.writers.recode(originals.writers.names).codes * per_writer

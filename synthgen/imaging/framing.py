@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from synthgen._ext import raster
-from synthgen.imaging.ink import Cover, find_ink, pen_width
+from synthgen.imaging.ink import Cover, find_ink, pen_width, ranked
 from synthgen.samples import Pixels
 
 THINNEST = 1.8
@@ -25,9 +25,8 @@ def frame(image: Pixels, shape: tuple[int, int], fill: float) -> Pixels:
     height, width = (max(1, round(length * scale)) for length in cover.shape)
     method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
     fitted = cv2.resize(cover, (width, height), interpolation=method)
-    framed[:height, :width] = np.rint(fitted * (255 / np.quantile(fitted[fitted > 0], 0.9))).clip(
-        0, 255
-    )
+    full = ranked(fitted[fitted > 0], 0.9)
+    framed[:height, :width] = cv2.convertScaleAbs(fitted, alpha=255 / full)
     raster.centre(framed[None])
     return framed
 

@@ -25,10 +25,15 @@ def reduced(image: Pixels, side: int = WORKING_SIDE) -> Pixels:
     return np.asarray(cv2.resize(image, None, fx=fx, fy=fy, interpolation=cv2.INTER_AREA))
 
 
-def _sharp_edges(image: Pixels) -> Mask:
+def ranked(values: Cover | Pixels, share: float) -> float:
+    """The value that this share of the others lie under. On small arrays `np.quantile` is slow."""
+    place = int(share * values.size)
+    return float(np.partition(values, place, axis=None)[place])
+
+
+def _sharp_edges(bends: Cover) -> Mask:
     """Where the grey level bends most: along the ink, and seldom along a shadow."""
-    bends = _bends(image)
-    grain = max(0.5, float(np.median(bends[::3, ::3])))
+    grain = max(0.5, ranked(bends[::3, ::3], 0.5))
     return np.asarray(bends > max(0.15 * _peak(bends), 8 * grain))
 
 
@@ -65,8 +70,7 @@ def _bends(image: Pixels) -> Cover:
 
 def _peak(values: Cover) -> float:
     """The level of the strongest marks, above which lie only a few specks."""
-    high = values[values >= values.max() / 3]
-    return float(np.sort(high)[len(high) * 4 // 5])
+    return ranked(values[values >= values.max() / 3], 0.8)
 
 
 def _closed(image: Pixels, width: int, *, beyond: bool = True) -> Pixels:
@@ -85,11 +89,17 @@ def _closed(image: Pixels, width: int, *, beyond: bool = True) -> Pixels:
 
 def _ink_width(smooth: Pixels) -> int:
     """A width that covers the ink, and no more of the shadows than it must."""
-    edges, widest = _sharp_edges(smooth), max(3, max(smooth.shape) // 2)
-    whole = _bends(smooth)[edges]
+    bends, widest = _bends(smooth), max(3, max(smooth.shape) // 2)
+    edges = np.flatnonzero(_sharp_edges(bends))
+
+    def weight(bends: Cover) -> float:
+        along = bends.take(edges)
+        return float((along * along * along).sum())
+
+    whole = weight(bends)
 
     def erased(width: int) -> float:
-        return float((whole**3 - _bends(_closed(smooth, width))[edges] ** 3).sum())
+        return whole - weight(_bends(_closed(smooth, width)))
 
     width, enough = max(3, widest // 64), 0.7 * erased(widest)
     while 2.5 * width < widest and erased(width) < enough:
@@ -101,11 +111,11 @@ def _darkness(image: Pixels, paper: Pixels) -> tuple[Cover, float]:
     """The share of the light that each pixel takes, 0 within the grain; and the ink's share."""
     taken = (paper.astype(np.float32) - image) / np.maximum(paper, 32)
     # The closing rides on the peaks of the grain, so bare paper lies a little below it.
-    low, level = np.quantile(taken[::2, ::2], [0.05, 0.3])
-    level = min(level, taken.max() / 3)
+    low = ranked(taken[::2, ::2], 0.05)
+    level = min(ranked(taken[::2, ::2], 0.3), float(taken.max()) / 3)
     taken = np.maximum(taken - level, 0)
     peak = _peak(taken)
-    return taken, peak if peak > np.clip(4 * (level - low), FAINTEST, 0.25) else 0.0
+    return taken, peak if peak > min(max(4 * (level - low), FAINTEST), 0.25) else 0.0
 
 
 def _cover(image: Pixels) -> Cover:
@@ -122,7 +132,7 @@ def _cover(image: Pixels) -> Cover:
     # A tight crop, where ink along the border has passed for shadow.
     along, deepest = _darkness(smooth, _closed(smooth, max(rows, columns), beyond=False))
     solid = cv2.dilate((along > 0.7 * deepest).view(np.uint8), SQUARE)
-    if not (width or deepest > 0.55 or _sharp_edges(smooth).any()):
+    if not (width or deepest > 0.55 or _sharp_edges(_bends(smooth)).any()):
         return cover
     return _character(np.maximum(taken, along * solid), deepest)
 
@@ -142,5 +152,5 @@ def _character(taken: Cover, peak: float) -> Cover:
     pen = pen_width(parts == mass.argmax())
     dots = (mass > 0) & (stats[:, cv2.CC_STAT_AREA] >= 0.5 * pen**2)
     kept = large | (dots & (gaps[:, 0] < 0.35) & (gaps[:, 1] < 1.5))
-    near = cv2.dilate(kept.view(np.uint8)[parts], SQUARE)
+    near = cv2.dilate(kept.view(np.uint8).take(parts), SQUARE)
     return np.asarray(np.minimum(1.2 * cover, 1) * (near & (cover > 0.1)), np.float32)

@@ -20,7 +20,7 @@ BLOCK_PIXELS = 1 << 20
 
 def border(pixels: Pixels) -> Pixels:
     """(n, k): each image's outermost pixels."""
-    return np.hstack([pixels[:, 0], pixels[:, -1], pixels[:, :, 0], pixels[:, :, -1]])
+    return np.concatenate([pixels[:, 0], pixels[:, -1], pixels[:, :, 0], pixels[:, :, -1]], axis=1)
 
 
 def lift(pixels: Pixels) -> tuple[Pixels, NDArray[np.float32]]:

@@ -18,30 +18,32 @@ def leanings(pixels: Pixels) -> Floats:
     edge = border(pixels)
     low, high = pixels.min(axis=(1, 2)), pixels.max(axis=(1, 2))
     middle = low + (high - low) // 2
-    area = np.count_nonzero(pixels > middle[:, None, None], axis=(1, 2)) / np.prod(pixels.shape[1:])
-    margin = (edge > middle[:, None]).mean(axis=1)
+    area = (pixels > middle[:, None, None]).sum(axis=(1, 2)) / pixels[0].size
+    margin = (edge > middle[:, None]).sum(axis=1) / edge.shape[1]
     light, dark = (margin < 0.05) & (area < 0.45), (margin > 0.95) & (area > 0.55)
-    blank = DOUBT * np.sign(127.5 - high)
-    return np.select([low == high, light, dark], [blank, 1, -1], DOUBT * (1 - area - margin))
+    inked = np.where(light, 1, np.where(dark, -1, DOUBT * (1 - area - margin)))
+    return np.where(low == high, DOUBT * np.sign(127.5 - high), inked)
 
 
 def leaning(image: Pixels) -> float:
     """For one photo or scan in any light: on which side of the paper its edges lie."""
     import cv2
 
-    from synthgen.imaging.ink import SQUARE, reduced
+    from synthgen.imaging.ink import SQUARE, ranked, reduced
 
     image = reduced(image)
-    plain = float(leanings(image[None])[0])
-    if np.ptp(border(image[None])) == 0 or (abs(plain) == 1 and max(image.shape) <= 48):
-        return plain
+    flat = np.ptp(border(image[None])) == 0
+    if flat or max(image.shape) <= 48:
+        plain = float(leanings(image[None])[0])
+        if flat or abs(plain) == 1:
+            return plain
     small = reduced(image, 48)
     paper = cv2.resize(cv2.medianBlur(small, max(small.shape) // 2 | 1), image.shape[::-1])
     steps = cv2.morphologyEx(cv2.blur(image, (3, 3)), cv2.MORPH_GRADIENT, SQUARE)
-    edges = steps > max(0.3 * steps.max(), 3 * np.median(steps[::3, ::3]))
+    edges = steps > max(0.3 * steps.max(), 3 * ranked(steps[::3, ::3], 0.5))
     away = image[edges].astype(np.float32) - paper[edges]
     side = float((away * np.abs(away)).sum() / max(1, (away**2).sum()))
     if abs(side) > 0.9 and border(edges[None]).mean() < 0.02:
         return float(np.sign(side))
     # A tight crop, or more than paper in view. Most of a picture is paper, and most paper is light.
-    return DOUBT * (side + float(np.clip((100 - np.median(small)) / 50, -1, 1))) / 2
+    return DOUBT * (side + min(max((100 - ranked(small, 0.5)) / 50, -1), 1)) / 2

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from synthgen._ext import discs as kernel
-from synthgen.samples import Images, Ints, Pixels, offsets
+from synthgen.executor import spread
+from synthgen.samples import Images, Ints, offsets
 from synthgen.strategies.images._skeleton import thin
 
-PIXELS_AT_ONCE = 1 << 20
+PIXELS_AT_ONCE = 1 << 18
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +36,7 @@ class Skeletons:
 
     @classmethod
     def of(cls, images: Images) -> Self:
-        step = max(1, PIXELS_AT_ONCE // images.rows.shape[1])
-        parts = [cls._trace(images.pixels[at : at + step]) for at in range(0, len(images), step)]
+        parts = spread(cls._trace, images.split(PIXELS_AT_ONCE))
         return cls(
             np.concatenate([part.nodes for part in parts]),
             np.concatenate([part.discs for part in parts]),
@@ -47,13 +47,13 @@ class Skeletons:
         )
 
     @classmethod
-    def _trace(cls, pixels: Pixels) -> Self:
-        count, height, width = pixels.shape
+    def _trace(cls, images: Images) -> Self:
+        count, height, width = (pixels := images.pixels).shape
         traits = np.zeros((count, kernel.TRAIT_COUNT), np.float32)
         masks = np.empty((count, 2 * height - 1, 2 * width - 1), np.uint8)
         kernel.binarise(pixels, traits, masks)
         lines = thin(masks.view(np.bool_))
-        starts = offsets(lines.sum(axis=(1, 2)))
+        starts = offsets(list(map(np.count_nonzero, lines)))
         nodes = np.empty((starts[-1], 2), np.int32)
         links = np.empty((4 * starts[-1], 2), np.int32)
         link_counts = np.empty(count, np.int64)

@@ -1,6 +1,7 @@
 """The strokes inside images."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -46,27 +47,33 @@ class Traces:
         return int(self.counts.max())
 
     @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        return cls(
+            np.concatenate([part.points for part in parts]),
+            offsets(np.concatenate([np.diff(part.branch_offsets) for part in parts])),
+            np.concatenate([part.branches for part in parts]),
+            offsets(np.concatenate([np.diff(part.image_offsets) for part in parts])),
+            np.concatenate([part.peaks for part in parts]),
+        )
+
+    @classmethod
     def of(cls, images: Images) -> Self:
+        """Trace a batch, which takes some ten bytes for each pixel of the enlarged images."""
         import cv2
 
-        zoom = math.ceil(WORKING_SIDE / max(images.shape))
-        sizes, peaks = Framing.of(images).places[:, 0], images.rows.max(axis=1)
-        padded = np.zeros(np.add(images.shape, 4), np.uint8)
-        tracer = tracing.Tracer(*np.multiply(padded.shape, zoom))
-        traced = []
-        for image, size, peak in zip(images.pixels, sizes, peaks.tolist(), strict=True):
-            padded[2:-2, 2:-2] = image
-            large = cv2.resize(padded, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_LINEAR)
-            ink = large > int(INK * peak)
-            depths = cv2.distanceTransform(ink.view(np.uint8), cv2.DIST_L2, 5)
-            step = max(1, size * zoom / STEPS_PER_SIDE)
-            traced.append(tracer.trace(thin(ink[None])[0].view(np.uint8), depths, step))
-        points, branches = (np.concatenate(part) for part in zip(*traced, strict=True))
-        points[:, :2] += 0.5 - 2.5 * zoom
-        return cls(
-            points / zoom,
-            offsets(branches[:, 0]),
-            branches[:, 1:].copy(),
-            offsets([len(part) for _, part in traced]),
-            peaks,
-        )
+        zoom, peaks = zoom_for(images), images.rows.max(axis=1)
+        # With a border of paper each, the images are worked on as one tall picture.
+        padded = np.pad(images.pixels, ((0, 0), (1, 1), (1, 1)))
+        tall = cv2.resize(padded.reshape(-1, padded.shape[2]), None, fx=zoom, fy=zoom)
+        large = tall.reshape(len(images), -1, tall.shape[1])
+        ink = large > (INK * peaks).astype(np.uint8)[:, None, None]
+        depths = cv2.distanceTransform(ink.view(np.uint8).reshape(tall.shape), cv2.DIST_L2, 5)
+        steps = np.maximum(1, Framing.of(images).places[:, 0] * zoom / STEPS_PER_SIDE)
+        tracer = tracing.Tracer(thin(ink).view(np.uint8))
+        points, branches, ends = tracer.trace(depths.reshape(ink.shape), steps)
+        points[:, :2] += 0.5 - 1.5 * zoom
+        return cls(points / zoom, offsets(branches[:, 0]), branches[:, 1:].copy(), ends, peaks)
+
+
+def zoom_for(images: Images) -> int:
+    return math.ceil(WORKING_SIDE / max(images.shape))

@@ -6,15 +6,18 @@ import numpy as np
 from pydantic import Field
 
 from synthgen._ext import redrawing
+from synthgen.executor import spread
 from synthgen.samples import Floats, Images, Mask, Pixels
 from synthgen.strategies.base import Draw, ImageStrategy, Originals, Range, Within
 from synthgen.strategies.images._taper import Taper, tapered
-from synthgen.strategies.images._tracing import STEPS_PER_SIDE, Traces
+from synthgen.strategies.images._tracing import STEPS_PER_SIDE, Traces, zoom_for
 
 HAND = 7
 """The kernel's numbers for a sample: pen, pressure, turn, stretch, two for the ends, and loosen."""
 LEAST_SHARED = 0.7
 """The share of an original's ink that its trace must cover."""
+PIXELS_AT_ONCE = 1 << 20
+"""Of enlarged images."""
 
 
 class Models(NamedTuple):
@@ -30,6 +33,14 @@ def _copies(traces: Traces, images: Images, pens: Floats) -> Pixels:
     hands[:, 0] = pens
     redrawing.Redrawer(traces).redraw(np.arange(len(images)), hands, 0, out)
     return Images(out).rows
+
+
+def _models(images: Images) -> Models:
+    """Each original with its own pen."""
+    traces, ink = Traces.of(images), images.rows.sum(axis=1)
+    pens = (ink + 1) / (_copies(traces, images, np.ones(len(images))).sum(axis=1) + 1)
+    shared = np.minimum(images.rows, _copies(traces, images, pens)).sum(axis=1)
+    return Models(traces, pens, shared > LEAST_SHARED * ink)
 
 
 class Redraw(ImageStrategy):
@@ -65,12 +76,11 @@ class Redraw(ImageStrategy):
     taper: Taper = 0
 
     def prepare(self, originals: Originals[Images]) -> Models:
-        images = originals.samples
-        traces, count = Traces.of(images), len(images)
-        ink = images.rows.sum(axis=1)
-        pens = (ink + 1) / (_copies(traces, images, np.ones(count)).sum(axis=1) + 1)
-        shared = np.minimum(images.rows, _copies(traces, images, pens)).sum(axis=1)
-        faithful = shared > LEAST_SHARED * ink
+        images, count = originals.samples, len(originals.samples)
+        parts = spread(_models, images.split(PIXELS_AT_ONCE // zoom_for(images) ** 2))
+        traces = Traces.join([part.traces for part in parts])
+        pens = np.concatenate([part.pens for part in parts])
+        faithful = np.concatenate([part.faithful for part in parts])
         if faithful.any():
             owners = np.repeat(np.arange(count), traces.counts)
             radii = np.bincount(owners, traces.points[:, 2], count)[faithful]

@@ -1,9 +1,10 @@
 """Run tasks on threads, and take their results in order."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
 from typing import Generic, TypeVar
@@ -12,6 +13,8 @@ from synthgen.errors import UsageError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+
+_jobs: ContextVar[int | None] = ContextVar("jobs", default=None)
 
 
 @dataclass(frozen=True)
@@ -34,13 +37,23 @@ def cores(jobs: int | None = None) -> int:
 
 
 @contextmanager
-def threads(work: Callable[[Task], Result], jobs: int | None) -> Iterator[Executor[Task, Result]]:
-    """Run `work` on `jobs` threads; on all cores when that is None."""
-    width = cores(jobs)
+def using(jobs: int | None) -> Iterator[None]:
+    """Give the work within `jobs` threads. None changes nothing; at first it has all cores."""
+    token = _jobs.set(_jobs.get() if jobs is None else jobs)
+    try:
+        yield
+    finally:
+        _jobs.reset(token)
+
+
+@contextmanager
+def threads(work: Callable[[Task], Result]) -> Iterator[Executor[Task, Result]]:
+    """Run `work` on the threads that `using` allows. It starts none of its own."""
+    width = cores(_jobs.get())
     if width == 1:
         yield Executor(lambda task: partial(work, task), 1)
         return
-    pool = ThreadPoolExecutor(width)
+    pool = ThreadPoolExecutor(width, initializer=_jobs.set, initargs=(1,))
     try:
         yield Executor(lambda task: pool.submit(work, task).result, width)
     finally:
@@ -56,3 +69,11 @@ def in_order(executor: Executor[Task, Result], tasks: Iterable[Task]) -> Iterato
             yield running.popleft()()
     while running:
         yield running.popleft()()
+
+
+def spread(work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
+    """Each task's result, from `threads` if there are several."""
+    if len(tasks) < 2:
+        return list(map(work, tasks))
+    with threads(work) as executor:
+        return list(in_order(executor, tasks))
