@@ -1,10 +1,12 @@
 """The inner loops of the text readers. A fault is a ValueError that gives cause and remedy."""
 
-from cpython.conversion cimport PyOS_string_to_double
+import numpy as np
+
 from cpython.float cimport PyFloat_AS_DOUBLE
-from cpython.unicode cimport PyUnicode_GET_LENGTH, PyUnicode_READ_CHAR
 from libc.math cimport NAN, fabs, isnan
 from libc.stdint cimport int64_t
+
+include "cells.pxi"
 
 
 cdef inline double json_number(object value) except? -1:
@@ -43,31 +45,14 @@ def check_points(const double[:, ::1] points, double largest):
                 )
 
 
-cdef inline double cell_number(str cell, bint decimal_comma) except? -1:
-    cdef Py_ssize_t i, size = PyUnicode_GET_LENGTH(cell)
-    cdef int64_t whole = 0
-    cdef unsigned int digit
-    if 0 < size < 16:
-        for i in range(size):
-            digit = <unsigned int> PyUnicode_READ_CHAR(cell, i) - 48
-            if digit > 9:
-                break
-            whole = 10 * whole + digit
-        else:
-            return whole
-    try:
-        return float(cell.replace(",", ".") if decimal_comma else cell)
-    except ValueError:
-        if cell.strip():
-            raise ValueError(f"{cell!r:.40} is not a number. Write a plain number.") from None
-        return NAN
-
-
-def numbers(list cells, double[::1] out, bint decimal_comma):
+def numbers(list cells, bint decimal_comma):
     """The number in each string, and NaN for a blank one."""
+    found = np.empty(len(cells))
+    cdef double[::1] out = found
     cdef Py_ssize_t i
-    for i in range(out.shape[0]):
+    for i in range(len(cells)):
         out[i] = cell_number(cells[i], decimal_comma)
+    return found
 
 
 cdef inline const char* skip_space(const char* at) noexcept:
@@ -78,7 +63,6 @@ cdef inline const char* skip_space(const char* at) noexcept:
 
 cdef const char* ink_number(const char* at, double* value) except NULL:
     """Read a decimal or a #hexadecimal number, and say where it ends."""
-    cdef char* end
     cdef double sign = 1
     if at[0] == b"-":
         sign, at = -1, skip_space(at + 1)
@@ -88,18 +72,22 @@ cdef const char* ink_number(const char* at, double* value) except NULL:
             value[0] = 16 * value[0] + sign * (at[0] - (48 if at[0] < 65 else 55))
             at += 1
         return at
-    if not 48 <= at[at[0] == b"."] <= 57:
+    if not starts_decimal(at):
         word = (<bytes> at)[:12].decode(errors="replace")
         raise ValueError(f"a trace has {word!r} where a number belongs. Repair the trace.")
-    value[0] = sign * PyOS_string_to_double(at, &end, NULL)
-    return end
+    at = decimal(at, value)
+    value[0] *= sign
+    return at
 
 
-def trace(bytes text, const int64_t[::1] targets, double[:, ::1] out):
-    """Decode an InkML trace into `out`, which is NaN and has a row for each comma and one more.
+def trace(bytes text, const int64_t[::1] targets, const double[::1] factors, Py_ssize_t rows):
+    """Decode an InkML trace, which has under `rows` commas, as (n, 3) points.
 
-    Channel c goes to column `targets[c]`, or nowhere if that is -1. Returns the number of points.
+    Channel c goes to column `targets[c]`, or nowhere if that is -1. Each column has a factor.
     """
+    points = np.empty((rows, 3))
+    cdef double[:, ::1] out = points
+    out[:, :] = NAN
     cdef const char* at = text
     cdef Py_ssize_t count = 0, channel = 0, k
     cdef char prefix
@@ -111,7 +99,7 @@ def trace(bytes text, const int64_t[::1] targets, double[:, ::1] out):
         if at[0] == b"," or at[0] == 0:
             count, channel = count + (channel > 0), 0
             if at[0] == 0:
-                return count
+                return points[:count]
             at += 1
             continue
         k = targets[channel] if channel < targets.shape[0] else -1
@@ -130,4 +118,4 @@ def trace(bytes text, const int64_t[::1] targets, double[:, ::1] out):
         else:
             velocity[k] = value if mode[k] == b"'" else velocity[k] + value
             position[k] += velocity[k]
-        out[count, k] = position[k]
+        out[count, k] = position[k] * factors[k]

@@ -48,8 +48,9 @@ class File(NamedTuple):
 
     def damage(self, folder: Path, thorough: bool) -> str | None:
         """How the file differs. Unless `thorough`, the same size and time mean the same bytes."""
+        path = f"{folder}/{self.name}"
         try:
-            found = os.lstat(f"{folder}/{self.name}")
+            found = os.lstat(path)
         except (FileNotFoundError, NotADirectoryError):
             return "missing"
         if not stat.S_ISREG(found.st_mode):
@@ -57,13 +58,13 @@ class File(NamedTuple):
         if found.st_size != self.size:
             return f"{found.st_size:,} bytes, not {self.size:,}"
         doubted = thorough or found.st_mtime_ns != self.mtime_ns
-        if doubted and file_digest(folder / self.name) != self.sha256:
+        if doubted and file_digest(path) != self.sha256:
             return "other content (SHA-256 differs)"
         return None
 
 
-def file_digest(path: Path) -> str:
-    with path.open("rb") as file:
+def file_digest(path: Path | str) -> str:
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123  Path() is slow.
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 

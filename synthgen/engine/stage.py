@@ -1,6 +1,7 @@
 """Write a build in the stage, with a journal from which a broken run goes on."""
 
 import hashlib
+import os
 import time
 from collections import defaultdict
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -111,7 +112,7 @@ class Stage:
         while self._growing:
             self._growing.popitem()[1].file.close()
 
-    def _place(self, name: str) -> Path:
+    def _place(self, name: str) -> str:
         """Where a file goes, with its folder made."""
         if (folder := name.rpartition("/")[0]) not in self._folders:
             if name.startswith("/") or ".." in folder.split("/"):
@@ -119,19 +120,18 @@ class Stage:
                 raise PluginError(f"{cause}. Repair it, or choose another format.")
             (self.root / folder).mkdir(parents=True, exist_ok=True)
             self._folders.add(folder)
-        return self.root / name
+        return f"{self.root}/{name}"
 
     def _append(self, name: str, data: bytes | memoryview) -> None:
         if name not in self._growing:
-            self._growing[name] = Growing(self._place(name))
+            self._growing[name] = Growing(Path(self._place(name)))
         self._growing[name].append(data)
 
     def _write_whole(self, prefix: str, name: str, data: bytes | memoryview) -> None:
-        path = self._place(prefix + name)
-        size = path.write_bytes(data)
-        self._list(
-            prefix, File(name, size, hashlib.sha256(data).hexdigest(), path.stat().st_mtime_ns)
-        )
+        with open(self._place(prefix + name), "wb") as file:  # noqa: PTH123  Path() is slow.
+            size = file.write(data)
+        written = os.stat(file.name).st_mtime_ns  # noqa: PTH116
+        self._list(prefix, File(name, size, hashlib.sha256(data).hexdigest(), written))
 
     def _list(self, prefix: str, file: File) -> None:
         self._append(prefix + LISTING, orjson.dumps(tuple(file)) + b"\n")

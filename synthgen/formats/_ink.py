@@ -90,8 +90,8 @@ class Document:
                 if not strokes or trace.get("continuation") not in ("middle", "end"):
                     strokes.append([])
                 strokes[-1].append(self._points[number][span.start : span.stop])
-        ink = Ink.of([np.concatenate(parts) for parts in strokes])
-        if np.isnan(ink.points[:, 2]).any():
+        ink = Ink.of([np.concatenate(parts) if parts[1:] else parts[0] for parts in strokes])
+        if np.count_nonzero(np.isnan(ink.points[:, 2])):
             ink.points[:, 2] = np.nan
         return ink
 
@@ -118,9 +118,7 @@ class Document:
         targets, factors = self._format(context, 0) or PLAIN
         text = (trace.text or "").encode()
         check_lengths([rows := text.count(b",") + 1])
-        points: Floats = np.full((rows, 3), np.nan)
-        points = points[: parsing.trace(text, targets, points)]
-        points *= factors
+        points: Floats = parsing.trace(text, targets, factors, rows)
         if offset := trace.get("timeOffset"):
             points[:, 2] += as_numbers([offset])
         return points

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from hashlib import sha256
 from typing import Literal
 from urllib.parse import unquote
@@ -13,6 +14,7 @@ LISTING = "manifest-files.jsonl"
 PROVENANCE = "provenance.bin"
 SYNTHETIC = "synthetic-"
 """How the id of a synthetic sample starts."""
+SYNTHETIC_ID = re.compile(f"{SYNTHETIC}[0-9]")
 PACKED = re.compile(r"\.(gz|bz2|xz)$", re.IGNORECASE)
 
 Role = Literal["train", "test", "valid"]
@@ -32,6 +34,7 @@ def suffix_of(name: str) -> str:
     return f".{suffix.lower()}" if dot else ""
 
 
+@lru_cache(maxsize=1024)
 def role_of(name: str) -> Role | None:
     """The split that a name such as `t10k-images`, `X_test` or `trainData` speaks of."""
     words = re.findall(r"t10k|[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
@@ -81,7 +84,7 @@ def id_prefix(synthetic: bool) -> str:
 
 def is_synthetic(name: object) -> bool:
     """Whether an id or a file's name is that of a synthetic sample."""
-    return isinstance(name, str) and re.match(f"{SYNTHETIC}[0-9]", name) is not None
+    return isinstance(name, str) and SYNTHETIC_ID.match(name) is not None
 
 
 def name_of_folder(folder: str) -> str:

@@ -59,7 +59,9 @@ def decode(data: bytes, source: Source) -> Pixels:
             picture.draft("L", (side, side))
             if picture.width * picture.height > _limits.PIXELS:
                 raise Image.DecompressionBombError
-            ImageOps.exif_transpose(picture, in_place=True)
+            picture.load()
+            if picture.info:
+                ImageOps.exif_transpose(picture, in_place=True)
             grey = _grey(picture)
             if max(grey.size) > side:
                 grey.thumbnail((side, side), Image.Resampling.BOX, reducing_gap=None)
@@ -73,6 +75,8 @@ def decode(data: bytes, source: Source) -> Pixels:
 
 
 def _grey(picture: "Image") -> "Image":
+    if picture.mode == "L" and not picture.has_transparency_data:
+        return picture
     from PIL import Image
 
     if picture.mode.startswith(("I", "F")):
@@ -80,7 +84,7 @@ def _grey(picture: "Image") -> "Image":
         deep = values if picture.mode == "F" else values.clip(0, 65535).astype(np.uint16)
         return Image.fromarray(as_bytes(deep))
     if not picture.has_transparency_data:
-        return picture if picture.mode == "L" else picture.convert("L")
+        return picture.convert("L")
     grey, alpha = picture.convert("RGBA").convert("LA").split()
     opacity = np.asarray(alpha)
     visible = np.asarray(grey)[opacity > opacity.max() // 2]

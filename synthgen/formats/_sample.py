@@ -27,7 +27,8 @@ class Ink(NamedTuple):
         """Join (n, 2) or (n, 3) strokes."""
         lengths = [len(stroke) for stroke in strokes]
         check_lengths(lengths)
-        points, at = np.full((sum(lengths), 3), np.nan), 0
+        points, at = np.empty((sum(lengths), 3)), 0
+        points.fill(np.nan)
         for stroke in strokes:
             points[at : at + len(stroke), : stroke.shape[1]] = stroke
             at += len(stroke)
@@ -60,8 +61,7 @@ class Sample(NamedTuple):
 
 def as_numbers(cells: list[str], decimal_comma: bool = False) -> Floats:
     """The number in each string, and NaN for a blank one."""
-    numbers = np.empty(len(cells))
-    parsing.numbers(cells, numbers, decimal_comma)
+    numbers: Floats = parsing.numbers(cells, decimal_comma)
     return numbers
 
 

@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import PureWindowsPath
 from typing import IO, Any, Literal
 
@@ -149,14 +150,26 @@ class Source:
         text = self.head.decode(self.encoding, "replace")
         return "" if "\0" in text[:512] else text.lstrip()
 
-    def lines(self) -> Iterator[tuple[int, str]]:
-        """Each line with its number. Bytes that are not UTF-8 come as lone surrogates."""
+    def passages(self) -> Iterator[str]:
+        """The text, many whole lines at a time. Bytes that are not UTF-8 are lone surrogates."""
         text = io.TextIOWrapper(self.stream, self.encoding, "surrogateescape", newline="")
-        for number, line in enumerate(iter(lambda: text.readline(_limits.LINE), ""), 1):
-            if len(line) == _limits.LINE:
+        breaks = 0
+        while passage := text.read(HEAD):
+            room = _limits.LINE - (len(passage) - 1 - max(map(passage.rfind, "\r\n")))
+            rest = text.readline(room)
+            breaks += max(map((passage + rest[: room - 1]).count, "\r\n"))
+            if len(rest) == room:
                 cause = f"it has over {_limits.LINE:,} characters. Put each sample on its own line."
-                raise self.error(cause, f"line {number}")
-            yield number, line
+                raise self.error(cause, f"line {breaks + 1}")
+            yield passage + rest
+
+    def bare_lines(self) -> Iterator[str]:
+        """Each line, with its ending."""
+        return chain.from_iterable(io.StringIO(passage, newline="") for passage in self.passages())
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line with its number."""
+        return enumerate(self.bare_lines(), 1)
 
     def whole(self) -> bytes:
         """All the bytes."""

@@ -3,9 +3,14 @@
 import csv
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain, islice
 
+from synthgen._ext import tables
 from synthgen.formats._source import Source
+
+Row = tuple[int, list[str]]
+"""The number of its line, and its cells."""
 
 DELIMITERS = ",;\t|"
 TITLE_LINES = 20
@@ -39,6 +44,7 @@ def as_cell(name: str | None) -> str:
     return '"' + text.replace('"', '""') + '"' if re.search(r'[",;|\t\r\n]', text) else text
 
 
+@lru_cache(maxsize=4096)
 def from_cell(cell: str) -> str:
     if cell.startswith("'") and UNSAFE.fullmatch(cell[1:]):
         return cell[1:]
@@ -70,10 +76,10 @@ class Table:
     """`header` is the first row that `kind_of` knows; `columns` are the ones that it names."""
 
     def __init__(self, source: Source) -> None:
-        self.source, lines = source, source.lines()
-        for number, line in islice(lines, TITLE_LINES):
+        self.source, lines = source, source.bare_lines()
+        for above, line in enumerate(islice(lines, TITLE_LINES)):
             if found := kind_of(line):
-                self._above = number - 1
+                self._above = above
                 break
         else:
             raise source.error(
@@ -81,10 +87,9 @@ class Table:
                 "Add a header such as sample,label,stroke,x,y."
             )
         self.kind, self.delimiter = found
-        text = chain([line], (line for _, line in lines))
+        text = chain([line], lines)
         self._reader = csv.reader(text, delimiter=self.delimiter, skipinitialspace=True)
-        self._rows = self._read()
-        self.first_line, self.header = next(self._rows)
+        self.first_line, self.header = next(self._read([]))
         self.titles = list(map(plain, self.header))
         self.columns = {
             column: self.titles.index(present[0])
@@ -92,21 +97,19 @@ class Table:
             if (present := [name for name in names if name in self.titles])
         }
 
-    def _read(self) -> Iterator[tuple[int, list[str]]]:
+    def _read(self, unwanted: list[str]) -> Iterator[Row]:
         try:
-            for row in self._reader:
-                if row and (row[0].strip() or "".join(row).strip()):
-                    yield self._above + self._reader.line_num, row
+            yield from tables.filled(self._reader, self._above, unwanted)
         except csv.Error as error:
             place = f"line {self._above + self._reader.line_num}"
             cause = f"it is not valid CSV ({error}). Look for a quote that is never closed."
             raise self.source.error(cause, place) from error
 
-    def rows(self) -> Iterator[tuple[int, list[str]]]:
-        """Each row that is neither blank nor a header, with its line's number."""
+    def rows(self) -> Iterator[Row]:
+        """Each row that is neither blank nor a header."""
         if self.kind == "bare":
-            return chain([(self.first_line, self.header)], self._rows)
-        return (numbered for numbered in self._rows if numbered[1] != self.header)
+            return chain([(self.first_line, self.header)], self._read([]))
+        return self._read(self.header)
 
     def name(self, row: list[str], column: str) -> str | None:
         at = self.columns.get(column)

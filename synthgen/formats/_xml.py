@@ -16,6 +16,10 @@ class MalformedError(ValueError):
     """The text is not XML."""
 
 
+class _RootReachedError(Exception):
+    """Stops the guard."""
+
+
 def has_root(source: Source, name: str) -> bool:
     """Whether the file is XML whose first element has this name."""
     if not source.opening.startswith("<"):
@@ -32,14 +36,15 @@ def tag(element: "Element") -> str:
 
 def top_level(source: Source) -> Iterator["Element"]:
     """The root, empty, and then each of its children when it is complete."""
+    from xml.etree.ElementTree import ParseError, iterparse
+
     from defusedxml import DefusedXmlException
-    from defusedxml.ElementTree import ParseError, iterparse
 
     open_elements: list[Element] = []
-    # Expat scans an unfinished tag anew for each piece, so the pieces must be large.
-    pieces = SimpleNamespace(read=lambda _: source.stream.read(PIECE))
+    pieces = _pieces(source)
     try:
-        for event, element in iterparse(pieces, ("start", "end"), forbid_dtd=True):
+        file = SimpleNamespace(read=lambda _: next(pieces, b""))
+        for event, element in iterparse(file, ("start", "end")):
             if event == "start":
                 open_elements.append(element)
                 if len(open_elements) > _limits.XML_DEPTH:
@@ -55,3 +60,26 @@ def top_level(source: Source) -> Iterator["Element"]:
         raise MalformedError(cause) from error
     except (ParseError, LookupError, ValueError) as error:
         raise MalformedError(f"it is not well-formed XML ({error}). Repair it.") from error
+
+
+def _pieces(source: Source) -> Iterator[bytes]:
+    """The bytes, once they are known to hold no DOCTYPE.
+
+    That can only come before the root, so the guard, which is slow, reads no further.
+    """
+    from defusedxml.ElementTree import XMLParser
+
+    def stop(*_: object) -> None:
+        raise _RootReachedError
+
+    guard = XMLParser(target=SimpleNamespace(start=stop), forbid_dtd=True)
+    # Expat scans an unfinished tag anew for each piece, so the pieces must be large.
+    pieces = iter(lambda: source.stream.read(PIECE), b"")
+    for piece in pieces:
+        try:
+            guard.feed(piece)
+        except _RootReachedError:
+            yield piece
+            yield from pieces
+        else:
+            yield piece

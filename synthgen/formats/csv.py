@@ -4,23 +4,23 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, groupby, islice, pairwise
-from operator import itemgetter
+from itertools import chain, islice
 
 import numpy as np
 
+from synthgen._ext import tables
 from synthgen.dataset import Dataset, natural
 from synthgen.formats import _limits
 from synthgen.formats._arrays import as_bytes, emnist_labels, square
 from synthgen.formats._names import is_synthetic
 from synthgen.formats._printing import Template
-from synthgen.formats._sample import TOO_LONG, Ink, Sample, as_numbers
+from synthgen.formats._sample import TOO_LONG, Ink, Sample
 from synthgen.formats._source import Source
-from synthgen.formats._table import PIXEL, TITLE_LINES, Table, as_cell, kind_of
+from synthgen.formats._table import PIXEL, TITLE_LINES, Row, Table, as_cell, kind_of
 from synthgen.formats.base import Format, Layout, Pieces
-from synthgen.samples import Floats
+from synthgen.samples import Ints, Pixels
 
-Rows = list[tuple[int, list[str]]]
+Rows = list[Row]
 
 
 class Csv(Format):
@@ -70,23 +70,32 @@ def _read_pixels(table: Table) -> Iterator[Sample]:
         at, shape = _bare_pixels(table, first) if table.kind == "bare" else _named_pixels(table)
     except ValueError as error:
         raise source.error(error, f"line {table.first_line}") from error
-    emnist, pick = emnist_labels(source.name), itemgetter(*at, at[0])  # Always a tuple.
+    emnist, columns = emnist_labels(source.name), np.array(at, np.int64)
     for number, row in chain(first, rows):
         try:
             table.check_width(row)
-            cells = list(pick(row))[:-1]
-            values = as_numbers(cells, table.delimiter == ";")
-            if not (values.min() >= 0 and values.max() <= 255):
-                bad = int(np.argmax(~((values >= 0) & (values <= 255))))
-                raise ValueError(f"pixel {bad + 1} is {cells[bad]!r:.20}. Write 0 to 255.")
-            whole = values.astype(np.uint8)
-            pixels = (whole if np.array_equal(whole, values) else as_bytes(values)).reshape(shape)
+            pixels = _pixels((number, row), columns, table.delimiter == ";").reshape(shape)
             label = table.name(row, "label")
             if emnist:
                 pixels, label = pixels.T, emnist.get(label or "", label)
             yield Sample(f"line {number}", pixels, label, table.name(row, "writer"))
         except ValueError as error:
             source.reject(error, f"line {number}")
+
+
+def _pixels(row: Row, columns: Ints, decimal_comma: bool) -> Pixels:
+    try:
+        values = tables.numbers([row], columns, decimal_comma)[0]
+    except tables.CellError as error:
+        _, bad, cause = error.args
+        if cause:
+            raise cause from None
+    else:
+        if values.min() >= 0 and values.max() <= 255:
+            whole: Pixels = values.astype(np.uint8)
+            return whole if (whole == values).all() else as_bytes(values)
+        bad = np.argmax((values < 0) | (values > 255))
+    raise ValueError(f"pixel {bad + 1} is {row[1][columns[bad]]!r:.20}. Write 0 to 255.")
 
 
 def _named_pixels(table: Table) -> tuple[list[int], tuple[int, int]]:
@@ -122,21 +131,18 @@ def _read_points(table: Table) -> Iterator[Sample]:
         ids = [row[at] for _, row in first if len(row) > at]
         if len(set(ids)) == len(ids):
             del columns["sample"]  # It numbers the points.
-    keys = [columns[name] for name in ("sample", "label", "writer") if name in columns]
-    seen = set()
-
-    def key(numbered: tuple[int, list[str]]) -> list[str]:
-        row = numbered[1]
-        return [row[at].strip() for at in keys if at < len(row)]
-
-    for identity, group in groupby(chain(first, rows), key):
-        run = list(islice(group, _limits.POINTS + 1))
+    keys = np.array([columns[n] for n in ("sample", "label", "writer") if n in columns], np.int64)
+    # Without ids, a count that starts again starts a sample.
+    counter = "" if "sample" in columns else "stroke" if "stroke" in columns else "point"
+    names = [counter if name == "counter" else name for name in tables.POINT_COLUMNS]
+    places, seen = np.array([columns.get(name, -1) for name in names]), set()
+    for identity, run in tables.runs(chain(first, rows), keys, _limits.POINTS + 1):
         try:
             if "sample" in columns:
                 if tuple(identity) in seen:
                     raise _RowError("this sample has rows further up. Sort by sample.", run[0][0])
                 seen.add(tuple(identity))
-            yield from _samples(table, run)
+            yield from _samples(table, run, names, places)
         except _RowError as error:
             source.reject(error.args[0], f"line {error.args[1]}")
 
@@ -145,52 +151,27 @@ class _RowError(ValueError):
     """A cause, and the number of its line."""
 
 
-def _numbers(table: Table, run: Rows, column: str) -> Floats:
-    at, comma = table.columns[column], table.delimiter == ";"
-    try:
-        numbers = as_numbers([row[at] for _, row in run], comma)
-    except ValueError as error:
-        if len(run) == 1:
-            raise _RowError(f"in column {table.header[at]!r:.40}, {error}", run[0][0]) from error
-        numbers = np.concatenate([_numbers(table, [numbered], column) for numbered in run])
-    if column != "t" and not np.isfinite(numbers).all():
-        number, row = run[int(np.argmin(np.isfinite(numbers)))]
-        raise _RowError(f"{column} is {row[at]!r:.40}. Write a finite number.", number)
-    return numbers
+def _samples(table: Table, run: Rows, names: list[str], places: Ints) -> Iterator[Sample]:
+    """The samples in rows that have the same label, writer and sample.
 
-
-def _samples(table: Table, run: Rows) -> Iterator[Sample]:
-    """The samples in rows that have the same label, writer and sample."""
-    columns = table.columns
-    for number, row in run:
-        if len(row) != len(table.header):
-            try:
-                table.check_width(row)
-            except ValueError as error:
-                raise _RowError(error, number) from error
+    `names` and `places` say which of the file's columns are the kernel's.
+    """
+    for number, row in tables.uneven(run, len(table.header)):
+        try:
+            table.check_width(row)
+        except ValueError as error:
+            raise _RowError(error, number) from error
     if len(run) > _limits.POINTS:
         raise _RowError(TOO_LONG, run[0][0])
-    points = np.full((len(run), 3), np.nan)
-    for axis, name in enumerate("xyt"):
-        if name in columns:
-            points[:, axis] = _numbers(table, run, name)
-    lifts, starts = np.zeros(len(run) - 1, bool), np.zeros(len(run) - 1, bool)
-    down = np.ones(len(run), bool)
-    if "stroke" in columns:
-        strokes = [row[columns["stroke"]] for _, row in run]
-        lifts |= np.array([a != b for a, b in pairwise(strokes)], bool)
-    if "lift" in columns:
-        lifts |= _numbers(table, run, "lift")[:-1] != 0
-    if "down" in columns:
-        down = _numbers(table, run, "down") != 0
-        lifts |= ~down[:-1]
-    if "sample" not in columns and (counter := {"stroke", "point"} & columns.keys()):
-        # Without ids, a count that starts again starts a sample.
-        starts = np.diff(_numbers(table, run, max(counter))) < 0
-    stroke_of = np.concatenate([[0], np.cumsum(lifts)])
-    for a, b in pairwise([0, *(np.flatnonzero(starts) + 1).tolist(), len(run)]):
-        number, row = run[a]
-        lengths = np.bincount(stroke_of[a:b][down[a:b]] - stroke_of[a])
-        ink = Ink(points[a:b][down[a:b]], lengths[lengths > 0].tolist())
+    try:
+        numbers = tables.numbers(run, places, table.delimiter == ";", names.index("t"))
+    except tables.CellError as error:
+        at, column, cause = error.args
+        (number, row), place = run[at], places[column]
+        if cause:
+            raise _RowError(f"in column {table.header[place]!r:.40}, {cause}", number) from error
+        cause = f"{names[column]} is {row[place]!r:.40}. Write a finite number."
+        raise _RowError(cause, number) from error
+    for (number, row), *ink in tables.samples(run, numbers, table.columns.get("stroke", -1)):
         label, writer, sample = (table.name(row, key) for key in ("label", "writer", "sample"))
-        yield Sample(f"line {number}", ink, label, writer, None, is_synthetic(sample))
+        yield Sample(f"line {number}", Ink(*ink), label, writer, None, is_synthetic(sample))

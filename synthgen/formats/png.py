@@ -96,7 +96,7 @@ def _read_metadata(source: Source, folder: Entry) -> dict[str, Names]:
         try:
             return {
                 row["file_name"]: (row["label"], row.get("writer"))
-                for row in csv.DictReader(line for _, line in table.lines())
+                for row in csv.DictReader(table.bare_lines())
                 if "file_name" in row and "label" in row
             }
         except csv.Error as error:

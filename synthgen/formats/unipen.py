@@ -14,7 +14,7 @@ from synthgen.formats._source import Source
 from synthgen.formats.base import Format, Layout, Pieces
 from synthgen.samples import Floats, Strokes
 
-KEYWORD = re.compile(r"\s*\.([A-Za-z]\w*)")
+KEYWORD = re.compile(r"\n[^\S\n]*\.([A-Za-z]\w*)")
 KNOWN = re.compile(r"^[ \t]*\.(VERSION|INCLUDE|COORD|HIERARCHY|SEGMENT|PEN_DOWN)\b", re.MULTILINE)
 QUOTED = re.compile(r'"((?:\\.|[^"\\])*+)"', re.DOTALL)
 SPAN = re.compile(r"([0-9]{1,12})(?::([0-9]{1,12}))?(?:-([0-9]{1,12})(?::([0-9]{1,12}))?)?")
@@ -141,8 +141,9 @@ class _Reader:
                 self.missing = f" It includes {text!r:.60}, which is missing: put that beside it."
 
     def _note(self, place: str, keyword: str, text: str) -> None:
-        if keyword in ("PEN_DOWN", "PEN_UP") and text:
-            self.components.append((keyword == "PEN_DOWN", self._points(place, text)))
+        if keyword in ("PEN_DOWN", "PEN_UP"):
+            if text:
+                self.components.append((keyword == "PEN_DOWN", self._points(place, text)))
         elif keyword == "SEGMENT":
             level, ranges, rest = [*text.split(None, 2), "?", "?", "?"][:3]
             tail = rest if rest.startswith('"') else "".join(rest.split(None, 1)[1:])
@@ -180,9 +181,9 @@ class _Reader:
             table = as_numbers(cells).reshape(-1, len(names))
         except ValueError as error:
             return f"in the stroke at {place}, {error}"
-        points = table[:, [names.index(name) for name in "XYT" if name in names]]
         scale = self.resolutions["X"] / self.resolutions["Y"] if len(self.resolutions) == 2 else 1
-        points[:, 1] = 0 - points[:, 1] * scale
+        points: Floats = table.take([names.index(name) for name in "XYT" if name in names], axis=1)
+        points[:, 1] = 0.0 - points[:, 1] * scale
         return points
 
     def _samples(self) -> Iterator[Sample]:
@@ -228,17 +229,26 @@ class _Reader:
 
 def _statements(file: Source) -> Iterator[tuple[int, str, str]]:
     """Each keyword, with its line's number and its arguments, which may run over lines."""
-    start, keyword, arguments = 0, "", []
-    for number, line in chain(file.lines(), [(0, ".END")]):
-        if "." not in line or not (found := KEYWORD.match(line)):
-            arguments.append(line)
-            if len(arguments) > 2 * _limits.POINTS:
-                raise file.error(TOO_LONG, f"line {start}")
-            continue
-        data = "".join(arguments).strip().encode(errors="surrogateescape")
-        try:
-            text = data.decode()
-        except UnicodeError:
-            text = data.decode("latin-1")  # The format is older than UTF-8.
-        yield start, keyword, text
-        start, keyword, arguments = number, found[1].upper(), [line[found.end() :]]
+    start, keyword, arguments, lines = 0, "", [], 0
+    for passage in chain(file.passages(), [".END"]):
+        # Here a line starts with its break, and does not end with it.
+        passage = "\n" + passage.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n")
+        rest, *parts = KEYWORD.split(passage)
+        arguments.append(rest)
+        lines += rest.count("\n")
+        if lines > 2 * _limits.POINTS:
+            raise file.error(TOO_LONG, f"line {start}")
+        for following, text in zip(parts[::2], parts[1::2], strict=True):
+            yield start, keyword, _decoded("".join(arguments).strip())
+            start, keyword, arguments = start + lines + 1, following.upper(), [text]
+            lines = text.count("\n")
+
+
+def _decoded(text: str) -> str:
+    if text.isascii():
+        return text
+    data = text.encode(errors="surrogateescape")
+    try:
+        return data.decode()
+    except UnicodeError:
+        return data.decode("latin-1")  # The format is older than UTF-8.

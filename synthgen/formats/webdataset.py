@@ -1,6 +1,7 @@
 """WebDataset: a tar in which the members of a sample share a name."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -56,18 +57,15 @@ class Webdataset(Format):
             pass  # Only at its end does a compressed stream prove sound.
 
     def encode(self, block: Dataset, start: int, layout: Layout) -> Pieces:
-        import tarfile
-
         values, parts = layout.labels.encode(block.labels).tolist(), []
+        labels, writers = block.labels.tolist(), block.writers.tolist()
         for i, picture in enumerate(_pictures.encode(block)):
-            names = {"label": block.labels[i]}
+            key, names = f"{id_prefix(block.synthetic)}{start + i:08}", {"label": labels[i]}
             if layout.writers:
-                names["writer"] = block.writers[i]
+                names["writer"] = writers[i]
             fields = {"cls": b"%d" % values[i], "json": orjson.dumps(names), "png": picture}
             for field, data in fields.items():
-                member = tarfile.TarInfo(f"{id_prefix(block.synthetic)}{start + i:08}.{field}")
-                member.size = len(data)
-                parts += [member.tobuf(tarfile.USTAR_FORMAT), data, bytes(-len(data) % BLOCK)]
+                parts += [_header(f"{key}.{field}", len(data)), data, bytes(-len(data) % BLOCK)]
         return _file(layout, b"".join(parts))
 
     def tail(self, layout: Layout) -> Pieces:
@@ -76,6 +74,22 @@ class Webdataset(Format):
 
 def _file(layout: Layout, data: bytes) -> Pieces:
     return {f"{layout.split}-{layout.shard:06}.tar": data}
+
+
+@lru_cache(maxsize=4096)
+def _nameless(size: int) -> bytes:
+    import tarfile
+
+    member = tarfile.TarInfo()
+    member.size = size
+    return member.tobuf(tarfile.USTAR_FORMAT)
+
+
+def _header(name: str, size: int) -> bytes:
+    """Headers of one size differ only in the name, at the start, and in the sum of their bytes."""
+    blank, letters = _nameless(size), name.encode()
+    checksum = b"%06o" % (int(blank[148:154], 8) + sum(letters))
+    return letters + blank[len(letters) : 148] + checksum + blank[154:]
 
 
 def _members(tar: "TarFile", source: Source) -> Iterator[Member]:
@@ -87,9 +101,12 @@ def _members(tar: "TarFile", source: Source) -> Iterator[Member]:
             raise source.error(cause, f"member {member.name}")
         if member.isfile() and parts and not any(map(is_hidden, parts)):
             key, _, field = parts[-1].partition(".")
-            content = tar.extractfile(member)
-            if field and content:
-                yield Member("/".join([*parts[:-1], key]), field.lower(), content.read())
+            if field:
+                # The stream stands at the content, and `extractfile` costs more than the reading.
+                content = tar.fileobj.read(member.size)
+                if len(content) < member.size:
+                    raise ValueError("unexpected end of data")
+                yield Member("/".join([*parts[:-1], key]), field.lower(), content)
 
 
 def _samples(key: str, members: list[Member], source: Source) -> Iterator[Sample]:
