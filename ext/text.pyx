@@ -155,6 +155,13 @@ cdef class Printer:
             self.page.texts[k].size = self.spans[k, i, 1] - self.spans[k, i, 0]
         self.page.counters[0] = self.first + i
 
+    cdef bytes printed(self):
+        cdef bytes text = PyBytes_FromStringAndSize(NULL, self.page.size)
+        cdef char* start = text
+        with nogil:
+            memcpy(start, self.page.start, self.page.size)
+        return text
+
     def strokes(self, const double[:, ::1] points, const int64_t[::1] stroke_offsets,
                 const int64_t[::1] sample_offsets, tuple templates):
         """`templates` has the seven parts of a sample without times, then of one with them."""
@@ -179,7 +186,7 @@ cdef class Printer:
                         fill(page, part[<int> NEXT_POINT], &points[p, 0])
                     fill(page, part[<int> CLOSE_STROKE], NULL)
                 fill(page, part[<int> CLOSE], NULL)
-        return PyBytes_FromStringAndSize(page.start, page.size)
+        return self.printed()
 
     def pixels(self, const uint8_t[:, ::1] rows, bytes opening):
         """A line for each row: `opening`, then its values with commas between."""
@@ -203,4 +210,4 @@ cdef class Printer:
                     at += sizes[rows[i, p]]
                 (at - 1)[0] = b"\n"
                 page.size = at - page.start
-        return PyBytes_FromStringAndSize(page.start, page.size)
+        return self.printed()

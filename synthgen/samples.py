@@ -20,7 +20,10 @@ Pixels = NDArray[np.uint8]
 
 def offsets(counts: ArrayLike) -> Ints:
     """Where each run starts, and where the last ends, for runs of these lengths."""
-    return np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
+    lengths = np.asarray(counts, np.int64)
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    lengths.cumsum(out=starts[1:])
+    return starts
 
 
 def _plain(array: NDArray[np.generic], dtype: type, dimensions: int) -> bool:

@@ -1,5 +1,6 @@
 """How the process ends: messages, exit statuses and signals."""
 
+import ctypes
 import gc
 import io
 import logging
@@ -10,6 +11,8 @@ import threading
 from collections.abc import Callable
 
 from synthgen.errors import SynthgenError, log, printable
+
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
 
 
 class _Warnings(logging.Handler):
@@ -40,6 +43,13 @@ def _stop_on_signals() -> None:
     threading.Thread(target=lambda: os._exit(128 + os.read(reader, 1)[0]), daemon=True).start()
 
 
+def _keep_freed_memory() -> None:
+    """Have glibc use a chunk's arrays again for the next, and not fetch fresh pages for each."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(M_MMAP_THRESHOLD, 16 << 20)
+        mallopt(M_TRIM_THRESHOLD, 64 << 20)
+
+
 def run(command: Callable[[], object]) -> None:
     # Our own threads use the cores; NumPy's and OpenCV's pools would only get in their way.
     for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
@@ -48,6 +58,7 @@ def run(command: Callable[[], object]) -> None:
     gc.set_threshold(100_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    _keep_freed_memory()
     _stop_on_signals()
     log.addHandler(_Warnings())
     try:

@@ -40,16 +40,21 @@ class Shelf:
         self.batches: dict[int, Any] = {0: start}
         self.homes = np.zeros(len(slots), np.int64)
         self.slots = slots.copy()
+        self.whole: tuple[Ints, Samples] | None = None
+        """The latest batch and its rows, if it has all of them. Most steps take it as it is."""
 
     def put(self, rows: Ints, batch: Samples, slots: Ints | None = None) -> None:
+        self.whole = (rows, batch) if slots is None and len(rows) == len(self.homes) else None
         home = max(self.batches) + 1
         self.batches[home], self.homes[rows] = batch, home
         self.slots[rows] = np.arange(len(rows)) if slots is None else slots
-        used = np.flatnonzero(np.bincount(self.homes)).tolist()
+        used = [home] if self.whole else np.flatnonzero(np.bincount(self.homes)).tolist()
         self.batches = {home: self.batches[home] for home in used}
 
     def gather(self, rows: Ints) -> tuple[Ints, Samples]:
         """These rows in the order that is cheapest to fetch, and their samples."""
+        if self.whole and len(rows) == len(self.homes):
+            return self.whole
         homes = self.homes[rows]
         order, parts = [], []
         for home, batch in self.batches.items():

@@ -21,9 +21,9 @@ from synthgen.samples import Ints, Mask, Samples, Strokes, offsets
 from synthgen.strategies.base import Originals
 
 # A chunk holds a few megabytes, whatever the samples' size. Changing these changes the output.
-CHUNK_SAMPLES = 4096
-CHUNK_PIXELS = CHUNK_SAMPLES * 28 * 28
-CHUNK_POINTS = CHUNK_SAMPLES * 64
+CHUNK_SAMPLES = 8192
+CHUNK_PIXELS = 4096 * 28 * 28
+CHUNK_POINTS = 4096 * 96
 
 
 class Span(NamedTuple):
