@@ -25,62 +25,78 @@ cdef struct View:
     float x, y, step_x, step_y
 
 
+cdef inline void put(const float* lanes, float* out) noexcept nogil:
+    cdef Py_ssize_t lane
+    for lane in range(LANES):
+        out[lane] = lanes[lane]
+
+
 cdef vectorised product(const float* a, const float* b, float* out, Py_ssize_t rows,
                         Py_ssize_t inner, Py_ssize_t columns, Py_ssize_t stride) noexcept nogil:
-    """out = a·b, two rows at a time, where b's rows are `stride` apart.
+    """out = a·b, four rows at a time, where b's rows are `stride` apart.
 
     A row's last block spills into the next row, whose first block is therefore written later.
     """
-    cdef Py_ssize_t pair, block, first, second, left, k, lane
-    cdef float[LANES] upper, lower
-    for pair in range((rows + 1) // 2):
-        first, second = 2 * pair, min(2 * pair + 1, rows - 1)
+    cdef Py_ssize_t band, block, left, k, lane, r0, r1, r2, r3
+    cdef float[LANES] s0, s1, s2, s3
+    for band in range((rows + 3) // 4):
+        r0 = 4 * band
+        r1, r2, r3 = min(r0 + 1, rows - 1), min(r0 + 2, rows - 1), min(r0 + 3, rows - 1)
         for block in range((columns + LANES - 1) // LANES - 1, -1, -1):
             left = block * LANES
             for lane in range(LANES):
-                upper[lane] = lower[lane] = 0
+                s0[lane] = s1[lane] = s2[lane] = s3[lane] = 0
             for k in range(inner):
                 for lane in range(LANES):
-                    upper[lane] += a[first * inner + k] * b[k * stride + left + lane]
-                    lower[lane] += a[second * inner + k] * b[k * stride + left + lane]
-            for lane in range(LANES):
-                out[first * columns + left + lane] = upper[lane]
-            for lane in range(LANES):
-                out[second * columns + left + lane] = lower[lane]
+                    s0[lane] += a[r0 * inner + k] * b[k * stride + left + lane]
+                    s1[lane] += a[r1 * inner + k] * b[k * stride + left + lane]
+                    s2[lane] += a[r2 * inner + k] * b[k * stride + left + lane]
+                    s3[lane] += a[r3 * inner + k] * b[k * stride + left + lane]
+            put(s0, out + r0 * columns + left)
+            put(s1, out + r1 * columns + left)
+            put(s2, out + r2 * columns + left)
+            put(s3, out + r3 * columns + left)
 
 
-cdef vectorised pack(const uint8_t* padded, uint32_t* quads, Py_ssize_t count,
+cdef vectorised pack(const uint8_t* padded, uint8_t* pairs, Py_ssize_t count,
                      Py_ssize_t stride) noexcept nogil:
-    """Put each 2×2 block in one word, so that interpolation needs one look-up."""
+    """Put each pixel beside the one under it, so that one look-up gives a 2×2 block."""
     cdef Py_ssize_t p
     for p in range(count):
-        quads[p] = (
-            padded[p] | <uint32_t>padded[p + 1] << 8
-            | <uint32_t>padded[p + stride] << 16 | <uint32_t>padded[p + stride + 1] << 24
-        )
+        pairs[2 * p], pairs[2 * p + 1] = padded[p], padded[p + stride]
 
 
-cdef vectorised interpolate(const uint32_t* quads, int32_t height, int32_t width, float* xs,
-                            float* ys, uint32_t* found, uint8_t* out,
+cdef vectorised interpolate(const uint8_t* pairs, int32_t height, int32_t width, const float* xs,
+                            const float* ys, uint32_t* found, uint32_t* shares, uint8_t* out,
                             Py_ssize_t count) noexcept nogil:
-    """Sample the padded image at (xs, ys). The look-ups go apart, so that the rest vectorises."""
+    """Sample the padded image at (xs, ys), which are in 256ths of a pixel.
+
+    The look-ups go apart, so that the rest vectorises.
+    """
     cdef Py_ssize_t p, lane
-    cdef int32_t column, row
-    cdef float x, y, a, b, c, d, zero = 0, half = 0.5, right = width + 1, bottom = height + 1
+    cdef int32_t x, y, zero = 0, right = (width + 1) << 8, bottom = (height + 1) << 8
+    cdef int32_t stride = 2 * (width + 2)
+    cdef uint32_t upper, lower, left
+    cdef const uint8_t* block
     for p in range(count):
-        x, y = min(max(xs[p], zero), right), min(max(ys[p], zero), bottom)
-        column, row = <int32_t>x, <int32_t>y
-        xs[p], ys[p], found[p] = x - column, y - row, row * (width + 2) + column
-    for p in range(count // 8):
+        x, y = min(max(<int32_t>xs[p], zero), right), min(max(<int32_t>ys[p], zero), bottom)
+        found[p] = (y >> 8) * stride + 2 * (x >> 8)
+        shares[p] = (x & 255u) | (y & 255u) << 8
+    for lane in range(8):
+        found[count + lane] = 0
+    for p in range((count + 7) // 8):
         for lane in range(8):
-            found[8 * p + lane] = quads[found[8 * p + lane]]
-    for p in range(count // 8 * 8, count):
-        found[p] = quads[found[p]]
+            block = pairs + found[8 * p + lane]
+            found[8 * p + lane] = (
+                block[0] | <uint32_t>block[1] << 8 | <uint32_t>block[2] << 16
+                | <uint32_t>block[3] << 24
+            )
     for p in range(count):
-        a, b = <int32_t>(found[p] & 255u), <int32_t>(found[p] >> 8 & 255u)
-        c, d = <int32_t>(found[p] >> 16 & 255u), <int32_t>(found[p] >> 24)
-        a, c = a + xs[p] * (b - a), c + xs[p] * (d - c)
-        out[p] = <uint8_t><int32_t>(a + ys[p] * (c - a) + half)
+        # A word holds the left column in its lower half and the right in its upper.
+        upper, lower = found[p] & 0x00FF00FFu, found[p] >> 8 & 0x00FF00FFu
+        upper = (upper << 8) + (lower - upper) * (shares[p] >> 8)
+        left = upper & 0xFFFFu
+        out[p] = ((left << 8) + ((upper >> 16) - left) * (shares[p] & 255u) + 0x8000u) >> 16
 
 
 cdef uint8_t brightest(const uint8_t* values, Py_ssize_t count) noexcept nogil:
@@ -170,6 +186,12 @@ cdef inline void contain(float low, float high, float size, float step,
     middle[0] = min(max(middle[0], high - step * size / 2), low + step * size / 2)
 
 
+def aligned(count, dtype):
+    """Zeros that start on a cache line."""
+    spare = np.zeros(count + 64, dtype)
+    return spare[-spare.ctypes.data % 64 // spare.itemsize:][:count]
+
+
 @cython.final
 cdef class Warper:
     """The scratch memory for warping images of one size. `table` holds the basis functions at
@@ -180,34 +202,38 @@ cdef class Warper:
     cdef float[:, ::1] weights, across, down
     cdef float[::1] half, xs, ys
     cdef uint8_t[:, ::1] padded
-    cdef uint8_t[::1] wide, peaks
-    cdef uint32_t[::1] quads, found
+    cdef uint8_t[::1] pairs, wide, peaks
+    cdef uint32_t[::1] found, shares
 
     def __init__(self, Py_ssize_t height, Py_ssize_t width, const float[:, ::1] table):
         self.height, self.width, self.table, self.rank = height, width, table, table.shape[1]
         self.wide_height, self.wide_width = height + height // 4 * 2, width + width // 4 * 2
         self.stride = (self.wide_width + LANES - 1) // LANES * LANES
-        area = self.wide_height * self.stride
+        area = self.wide_height * self.stride + LANES
         self.weights = np.zeros((2 * self.rank, self.rank), np.float32)
-        self.across = np.zeros((self.rank, self.stride), np.float32)
+        self.across = aligned(self.rank * self.stride, np.float32).reshape(self.rank, -1)
         self.down = np.zeros((self.wide_height, self.rank), np.float32)
-        self.half = np.zeros(2 * self.rank * self.stride, np.float32)
-        self.xs, self.ys = np.empty((2, area), np.float32)
+        self.half = aligned(2 * self.rank * self.stride, np.float32)
+        self.xs, self.ys = aligned(area, np.float32), aligned(area, np.float32)
+        self.found, self.shares = aligned(area, np.uint32), aligned(area, np.uint32)
         self.padded = np.zeros((height + 4, width + 2), np.uint8)
-        self.quads = np.empty((height + 2) * (width + 2), np.uint32)
-        self.found, self.wide = np.empty(area, np.uint32), np.empty(area, np.uint8)
+        self.pairs = np.empty(2 * (height + 2) * (width + 2) + 2, np.uint8)
+        self.wide = np.empty(area, np.uint8)
         self.peaks = np.empty(self.wide_height + self.wide_width, np.uint8)
 
     cdef void basis(self, float middle, float step, Py_ssize_t count, float* out,
                     Py_ssize_t per_pixel, Py_ssize_t per_function) noexcept nogil:
-        cdef Py_ssize_t p, k, row, last = self.table.shape[0] - 1
+        cdef Py_ssize_t p, k, rank = self.rank, last = self.table.shape[0] - 1
         cdef float at, density = last / (3.0 * max(self.height, self.width))
+        cdef const float* table = &self.table[0, 0]
+        cdef const float* row
         for p in range(count):
             at = middle + step * (p - (count - 1) / <float>2)
-            row = min(max(<Py_ssize_t>(at * density + (last + 1) / <float>2), 0), last)
+            k = <Py_ssize_t>(at * density + (last + 1) / <float>2)
+            row = table + rank * min(max(k, 0), last)
+            for k in range(2, rank):
+                out[p * per_pixel + k * per_function] = row[k]
             out[p * per_pixel], out[p * per_pixel + per_function] = 1, at
-            for k in range(2, self.rank):
-                out[p * per_pixel + k * per_function] = self.table[row, k]
 
     cdef void look(self, View view, Py_ssize_t height, Py_ssize_t width) noexcept nogil:
         self.basis(view.x, view.step_x, width, &self.across[0, 0], 1, self.stride)
@@ -221,8 +247,8 @@ cdef class Warper:
         product(&self.down[0, 0], &self.half[0], &self.xs[0], height, rank, width, stride)
         product(&self.down[0, 0], &self.half[rank * stride], &self.ys[0],
                 height, rank, width, stride)
-        interpolate(&self.quads[0], self.height, self.width, &self.xs[0], &self.ys[0],
-                    &self.found[0], out, height * width)
+        interpolate(&self.pairs[0], self.height, self.width, &self.xs[0], &self.ys[0],
+                    &self.found[0], &self.shares[0], out, height * width)
 
     cdef void pad(self, const uint8_t* image) noexcept nogil:
         cdef Py_ssize_t y
@@ -231,12 +257,16 @@ cdef class Warper:
 
     cdef void load(self, const uint8_t* image, const float* motion, const int8_t* noise,
                    const float* spectrum, float strength) noexcept nogil:
-        """Take an image, its motion (a 2×3 matrix, source to output) and its field."""
+        """Take an image, its motion (a 2×3 matrix, source to output) and its field.
+
+        The weights give 256ths of a pixel, and half of one more, for rounding.
+        """
         cdef Py_ssize_t p, area = self.rank * self.rank
         cdef float* weights = &self.weights[0, 0]
-        cdef float scale = 1 / (motion[0] * motion[4] - motion[1] * motion[3])
+        cdef float scale = 256 / (motion[0] * motion[4] - motion[1] * motion[3])
         self.pad(image)
-        pack(&self.padded[0, 0], &self.quads[0], self.quads.shape[0], self.width + 2)
+        pack(&self.padded[0, 0], &self.pairs[0], self.pairs.shape[0] // 2, self.width + 2)
+        strength *= 256
         for p in range(area):
             weights[p] = (noise[p] + <float>0.5) * spectrum[p] * strength
             weights[area + p] = (noise[area + p] + <float>0.5) * spectrum[p] * strength
@@ -244,7 +274,7 @@ cdef class Warper:
         weights[area + 1], weights[area + self.rank] = -motion[3] * scale, motion[0] * scale
         for p in range(2):
             weights[p * area] = (
-                ((self.height if p else self.width) + 1) / 2.0
+                ((self.height if p else self.width) + 1) * 128 + 0.5
                 - weights[p * area + 1] * motion[2] - weights[p * area + self.rank] * motion[5]
             )
 
