@@ -66,8 +66,8 @@ class Column:
 
     def counts(self) -> dict[str, int]:
         """How often each name is used, in natural order."""
-        counts = np.bincount(self.codes + 1, minlength=len(self.names) + 1)[1:].tolist()
-        used = {name: count for name, count in zip(self.names, counts, strict=True) if count}
+        counts = np.bincount(self.codes + 1)[1:]
+        used = {self.names[code]: int(counts[code]) for code in np.flatnonzero(counts).tolist()}
         return {name: used[name] for name in sorted(used, key=natural)}
 
 

@@ -1,8 +1,9 @@
 """What is to be written: the work, and the manifests that will describe it."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from synthgen.engine.chunk import Tally
 from synthgen.engine.fingerprint import Content, fingerprint
 from synthgen.engine.job import Job
 from synthgen.engine.manifest import Counts, Manifest, Share, file_digest
+from synthgen.engine.plan import Plan
 from synthgen.engine.preparation import Preparation
 from synthgen.engine.work import Run, Work
 from synthgen.errors import InputError, log, some
@@ -124,7 +126,7 @@ def _order(
         synthetic=layout.synthetic,
         kind=layout.kind,
         format=work.format,
-        counts=_counts(work, None),
+        counts=_counts(work.runs, work.plan),
         input={
             "samples": content.samples,
             "writers": list(work.plan.writers if work.plan else layout.writers),
@@ -143,7 +145,11 @@ def _order(
     }
     deciding = orjson.dumps([manifest.model_dump(exclude=where), work.shard_size])
     manifest = manifest.model_copy(update={"key": hashlib.sha256(deciding).hexdigest()})
-    inner = {f: manifest.model_copy(update={"counts": _counts(work, f)}) for f in folders.values()}
+    inner = {
+        folder: manifest.model_copy(update={"counts": _counts(list(runs), work.plan)})
+        for folder, runs in groupby(work.runs, lambda run: run.folder)
+        if folder
+    }
     return Order(work, {**inner, "": manifest.model_copy(update={"parts": folders})}, plugins)
 
 
@@ -168,12 +174,13 @@ def _layout(data: Dataset, labels: LabelMap, split: Split) -> Layout:
     )
 
 
-def _counts(work: Work, folder: str | None) -> Counts:
-    classes, writers, made = Tally(), Tally(), 0
-    for run in work.runs:
-        if run.layout.split != "train" or folder not in (None, run.folder):
+def _counts(runs: Sequence[Run], plan: Plan | None) -> Counts:
+    classes, writers, splits, made = Tally(), Tally(), Tally(), 0
+    for run in runs:
+        splits[run.layout.split] += run.layout.count
+        if run.layout.split != "train":
             continue
-        if (plan := work.plan) is not None:
+        if plan is not None:
             each = plan.recipe.output.per_class
             made += each * len(run.groups)
             for total, column in ((classes, plan.group_labels), (writers, plan.group_writers)):
@@ -181,12 +188,12 @@ def _counts(work: Work, folder: str | None) -> Counts:
         made += len(run.real) if run.real.synthetic else 0
         classes.update(run.real.labels.counts())
         writers.update(run.real.writers.counts())
-    samples = work.count("train", folder)
+    samples = splits["train"]
     return Counts(
         samples=samples,
         synthetic=made,
         originals=samples - made,
-        test=work.count("test", folder),
+        test=splits["test"],
         classes=classes,
         writers=writers,
     )

@@ -13,7 +13,7 @@ from synthgen.engine.chunk import Tally
 from synthgen.engine.plan import Plan, Span, chunk_size
 from synthgen.errors import PluginError, SynthgenError
 from synthgen.formats import FORMATS
-from synthgen.formats.base import Format, Layout, Pieces, Split
+from synthgen.formats.base import Format, Layout, Pieces
 from synthgen.samples import Ints
 
 
@@ -70,10 +70,6 @@ class Work:
     @property
     def total(self) -> int:
         return sum(run.layout.count for run in self.runs)
-
-    def count(self, split: Split, folder: str | None = None) -> int:
-        runs = (run for run in self.runs if folder in (None, run.folder))
-        return sum(run.layout.count for run in runs if run.layout.split == split)
 
     def check(self) -> None:
         """Refuse, before any work, what the format cannot hold."""

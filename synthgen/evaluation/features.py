@@ -15,6 +15,7 @@ CELL = 4
 ORIENTATIONS = 9
 POINTS = 24
 DIRECTION_WEIGHT = 0.25
+POINTS_AT_ONCE = 1 << 16
 
 
 @cache
@@ -52,6 +53,12 @@ def trajectory(samples: Strokes) -> Features:
 
     The points are relative to the centre of the sample's box, in units of its longer side.
     """
+    count = min(len(samples), 1 + len(samples.points) // POINTS_AT_ONCE)
+    parts = np.array_split(np.arange(len(samples)), count)
+    return np.concatenate([_trajectory(samples.take(rows)) for rows in parts])
+
+
+def _trajectory(samples: Strokes) -> Features:
     starts, boxes = samples.point_offsets, samples.boxes
     counts = np.diff(starts)
     centres = (boxes[:, 0] + boxes[:, 2] + 1j * (boxes[:, 1] + boxes[:, 3])) / 2

@@ -5,6 +5,7 @@ import numpy as np
 
 from synthgen._ext import raster
 from synthgen.imaging.ink import Cover, find_ink, pen_width, ranked
+from synthgen.imaging.memory import remembered
 from synthgen.samples import Pixels
 
 THINNEST = 1.8
@@ -13,6 +14,7 @@ SMALLEST_LOOP = 1.0
 """The radius, in framed pixels, that thickening leaves open in a loop."""
 
 
+@remembered
 def frame(image: Pixels, shape: tuple[int, int], fill: float) -> Pixels:
     """Dark ink on any paper as light ink on 0, fitted to `fill` of `shape` and centred by mass."""
     framed = np.zeros(shape, np.uint8)

@@ -138,19 +138,25 @@ def _cover(image: Pixels) -> Cover:
 
 
 def _character(taken: Cover, peak: float) -> Cover:
-    """Keep the large marks, and the small ones that are placed like dots and accents."""
+    """The ink of the marks that make up the character."""
     if not peak:
         return np.zeros_like(taken)
     cover = np.minimum(taken / np.float32(peak), 1)
-    count, parts, stats, _ = cv2.connectedComponentsWithStats((cover > 0.3).view(np.uint8))
-    strong = cover > 0.45
-    mass = np.bincount(parts[strong], minlength=count)
+    marks = (cover > 0.3).view(np.uint8)
+    count, parts, stats, _ = cv2.connectedComponentsWithStats(marks)
+    if count > 2:
+        marks = _belonging(parts, stats, cover > 0.45).view(np.uint8).take(parts)
+    near = cv2.dilate(marks, SQUARE)
+    return np.asarray(np.minimum(1.2 * cover, 1) * (near & (cover > 0.1)), np.float32)
+
+
+def _belonging(parts: NDArray[np.int32], stats: NDArray[np.int32], strong: Mask) -> Mask:
+    """Of several marks: the large ones, and small ones that are placed like dots and accents."""
+    mass = np.bincount(parts[strong], minlength=len(stats))
     starts, ends = stats[:, :2], stats[:, :2] + stats[:, 2:4]
     large = mass >= 0.15 * mass.max()
     first, last = starts[large].min(axis=0), ends[large].max(axis=0)
     gaps = np.maximum(starts - last, first - ends) / (last - first).max()
     pen = pen_width(parts == mass.argmax())
     dots = (mass > 0) & (stats[:, cv2.CC_STAT_AREA] >= 0.5 * pen**2)
-    kept = large | (dots & (gaps[:, 0] < 0.35) & (gaps[:, 1] < 1.5))
-    near = cv2.dilate(kept.view(np.uint8).take(parts), SQUARE)
-    return np.asarray(np.minimum(1.2 * cover, 1) * (near & (cover > 0.1)), np.float32)
+    return np.asarray(large | (dots & (gaps[:, 0] < 0.35) & (gaps[:, 1] < 1.5)))

@@ -6,6 +6,7 @@ doubt: a little ink, all to one side of the paper's level, with a clear margin a
 
 import numpy as np
 
+from synthgen.imaging.memory import remembered
 from synthgen.imaging.paper import border
 from synthgen.samples import Floats, Pixels
 
@@ -25,6 +26,7 @@ def leanings(pixels: Pixels) -> Floats:
     return np.where(low == high, DOUBT * np.sign(127.5 - high), inked)
 
 
+@remembered
 def leaning(image: Pixels) -> float:
     """For one photo or scan in any light: on which side of the paper its edges lie."""
     import cv2

@@ -1,18 +1,22 @@
 """Pen strokes as sums of lognormal impulses (Plamondon's sigma-lognormal model)."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from synthgen._ext import lognormal_fit, lognormal_trace
-from synthgen.samples import Floats, Ints, Strokes
+from synthgen.executor import spread
+from synthgen.samples import Floats, Ints, Strokes, offsets
 from synthgen.strategies.strokes._clock import clocks
 
 PARAMETERS = 6
 TICKS_PER_COMPONENT = 5
 """No hand gives impulses more often than this."""
+AT_ONCE = 256
+"""Strokes that a thread fits."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,18 +39,14 @@ class Model:
     def fit(cls, samples: Strokes, decibels: float) -> Self:
         """A component for each peak of speed, and more until a stroke's fit reaches `decibels`."""
         ticks, starts = clocks(samples), samples.stroke_offsets
-        durations = ticks[starts[1:] - 1]
-        rooms = np.ceil(durations / TICKS_PER_COMPONENT).astype(np.int64)
-        scratch = np.empty((3, 2 * (int(durations.max()) + lognormal_fit.MARGIN)))
-        components, energies = np.empty((rooms.sum(), PARAMETERS)), np.empty((len(rooms), 2))
-        ends, tolerance = np.empty_like(starts), 10 ** (-decibels / 10)
-        lognormal_fit.fit(
-            samples.points, starts, ticks, rooms, tolerance, scratch, components, ends, energies
-        )
+        parts = [starts[at : at + AT_ONCE + 1] for at in range(0, len(starts) - 1, AT_ONCE)]
+        fits = spread(partial(_fit, samples.points, ticks, 10 ** (-decibels / 10)), parts)
+        components, sizes, energies = map(np.concatenate, zip(*fits, strict=True))
+        ends = offsets(sizes)
         counts = np.diff(ends[samples.sample_offsets])
         energies = np.add.reduceat(energies, samples.sample_offsets[:-1])
         origin = samples.with_points(np.zeros_like(samples.points))
-        model = cls(components[: ends[-1]].copy(), ends, counts, ticks, origin, energies)
+        model = cls(components, ends, counts, ticks, origin, energies)
         still = np.zeros((ends[-1], PARAMETERS), np.float32), np.zeros((len(samples), 5))
         traced = model.trace(np.arange(len(samples)), *still)
         return replace(model, residual=samples.with_points(samples.points - traced))
@@ -65,3 +65,16 @@ class Model:
             self.components, *layout, *strokes, parents, noise, deviations, scratch, residual.points
         )
         return residual.points
+
+
+def _fit(
+    points: Floats, ticks: Floats, tolerance: float, starts: Ints
+) -> tuple[Floats, Ints, Floats]:
+    """The components of the strokes between `starts`, how many each has, and their energies."""
+    durations = ticks[starts[1:] - 1]
+    rooms = np.ceil(durations / TICKS_PER_COMPONENT).astype(np.int64)
+    scratch = np.empty((3, 2 * (int(durations.max()) + lognormal_fit.MARGIN)))
+    components, energies = np.empty((rooms.sum(), PARAMETERS)), np.empty((len(rooms), 2))
+    ends = np.empty_like(starts)
+    lognormal_fit.fit(points, starts, ticks, rooms, tolerance, scratch, components, ends, energies)
+    return components[: ends[-1]].copy(), np.diff(ends), energies
