@@ -23,11 +23,40 @@ FORMATS = {
     "elastic": ("idx", "png", "npz", "csv", "parquet", "webdataset"),
     "mouchere-image": ("jsonl", "inkml", "unipen", "csv", "npz", "parquet"),
 }
+PILLOW = "import glob, io, tarfile, PIL.Image\ndef load(file): PIL.Image.open(file).load()\n"
+ARROW_CSV = "import pyarrow.csv; pyarrow.csv.read_csv('out/samples.csv')"
+PYTHON_CSV = "import csv\nfor row in csv.reader(open('out/samples.csv')): pass"
 FLOORS = {
-    "elastic idx": "import numpy; numpy.fromfile('out/train-images-idx3-ubyte', 'u1')",
-    "elastic png": "import glob, PIL.Image as i\nfor p in glob.glob('out/*/*/*'): i.open(p).load()",
-    "elastic csv": "import pyarrow.csv; pyarrow.csv.read_csv('out/samples.csv')",
-    "mouchere-image jsonl": "import orjson\nfor l in open('out/samples.jsonl'): orjson.loads(l)",
+    "elastic idx": {"NumPy": "import numpy; numpy.fromfile('out/train-images-idx3-ubyte', 'u1')"},
+    "elastic png": {
+        "Pillow": PILLOW + "for path in glob.glob('out/*/*/*'): load(path)",
+        "cp and sync": "import os; os.system('cp -r out copy; sync')",
+    },
+    "elastic csv": {"Arrow": ARROW_CSV, "csv": PYTHON_CSV},
+    "elastic parquet": {
+        "Arrow and Pillow": PILLOW + "import pyarrow.parquet as pq\n"
+        "for cell in pq.read_table('out/data')['image'].to_pylist():\n"
+        "    load(io.BytesIO(cell['bytes']))"
+    },
+    "elastic webdataset": {
+        "tarfile and Pillow": PILLOW + "tar = tarfile.open('out/train-000000.tar', 'r|')\n"
+        "for member in tar:\n"
+        "    content = tar.extractfile(member).read()\n"
+        "    if member.name.endswith('png'): load(io.BytesIO(content))"
+    },
+    "mouchere-image jsonl": {
+        "orjson": "import orjson\nfor line in open('out/samples.jsonl'): orjson.loads(line)"
+    },
+    "mouchere-image inkml": {
+        "ElementTree and float": "import xml.etree.ElementTree as xml\n"
+        "for trace in xml.parse('out/samples.inkml').iterfind('.//{*}trace'):\n"
+        "    [list(map(float, point.split())) for point in trace.text.split(',')]"
+    },
+    "mouchere-image unipen": {
+        "float": "for line in open('out/samples.unipen'):\n"
+        "    if line[0] != '.': list(map(float, line.split()))"
+    },
+    "mouchere-image csv": {"Arrow": ARROW_CSV, "csv": PYTHON_CSV},
 }
 Case = tuple[str, tuple[object, ...]]
 
@@ -52,6 +81,9 @@ def write_inputs() -> None:
     drawings = synthgen.read(DATA / "samples/sketch-rnn/omniglot.npz", label="any").samples
     many = ((f"c{i // 3}", [s.tolist() for s in drawings[i]]) for i in range(9000))
     save("classes.jsonl", many)
+    lines = map(json.loads, Path("classes.jsonl").read_text().splitlines()[:6000])
+    hands = ({**line, "label": "ab"[i % 2], "writer": i // 4} for i, line in enumerate(lines))
+    Path("writers.jsonl").write_text("\n".join(map(json.dumps, hands)))
     for side in (28, 64, 128):
         recipe = {"steps": [{"use": "slant"}, {"use": "render", "size": side}]}
         synthgen.write(LETTERS, recipe, output=f"px{side}", per_class=10)
@@ -63,6 +95,12 @@ def write_inputs() -> None:
         (folder := Path("photos", str(large.labels[i]))).mkdir(parents=True, exist_ok=True)
         page = cv2.resize(230 - large.samples[i] // 4 * 3, (2000, 2000)) * np.linspace(0.6, 1, 2000)
         cv2.imwrite(str(folder / f"{i}.jpg"), page.astype(np.uint8))
+    rng = np.random.default_rng(0)
+    for i in range(5200):
+        (folder := Path("scans", str(large.labels[i % 260]))).mkdir(parents=True, exist_ok=True)
+        drawn = cv2.resize(large.samples[i % 260], rng.integers(40, 100, 2).tolist())
+        page = 225 - 0.7 * drawn + rng.normal(0, 4, drawn.shape)
+        cv2.imwrite(str(folder / f"{i}.png"), page.clip(0, 255).astype(np.uint8))
     for name, strategy in STRATEGIES.working().items():
         for kind in [strategy.takes] if strategy.takes else ["strokes", "images"]:
             # These two leave most characters as they are, so alone they would only copy.
@@ -95,12 +133,17 @@ def cases() -> Iterator[Case]:
         ("64 pixels", "px64", 400, ("crossover", "elastic")),
         ("128 pixels", "px128", 100, ("crossover", "elastic")),
         ("100 photos", "photos", 100, ()),
+        ("5,200 scans of mixed sizes", "scans", 100, ()),
         ("60,000 originals", DIGITS, 6000, ("crossover", "elastic")),
     ):
         command = generate("-i", path, "-n", each, *["-f", "npz"] * (path == "classes"))
         yield f"input {title}", command
         for name in more:
             yield f"input {title}, {name}", (*command, "-r", name)
+    yield "floor: 100 photos", python(PILLOW + "for path in glob.glob('photos/*/*'): load(path)")
+    apart = ("--by-writer", "--set", "output.split_by=writer")
+    yield "input 1,500 writers, a folder each", generate("-i", "writers.jsonl", "-n", 10, *apart)
+    yield "command convert MNIST, framed", (SYNTHGEN, "convert", DIGITS, "out", "--size", 32)
     for name, formats in FORMATS.items():
         path = "px28" if name == "elastic" else LETTERS
         for format in formats:
@@ -110,8 +153,8 @@ def cases() -> Iterator[Case]:
             yield f"{title}: up to date", (*command, "--json")
             yield f"{title}: verify", (SYNTHGEN, "verify", "out")
             yield f"{title}: inspect", (SYNTHGEN, "inspect", "out")
-            if floor := FLOORS.get(f"{name} {format}"):
-                yield f"floor: {title}", python(floor)
+            for library, code in FLOORS.get(f"{name} {format}", {}).items():
+                yield f"floor: {title}: {library}", python(code)
     for title, path in (("MNIST", DIGITS), ("letters", LETTERS), ("ten samples", "ten.jsonl")):
         yield f"command preview {title}", (SYNTHGEN, "preview", "-i", path, "-o", "sheet.png")
         yield f"command convert {title}", (SYNTHGEN, "convert", path, "out", "-f", "npz")
@@ -122,7 +165,7 @@ def cases() -> Iterator[Case]:
         batches = start % ("stream", "batch_size=130")
         loop = batches.replace("; ", "; s = ") + "; [s[i] for i in range(200)]"
         yield f"python stream 26,000 {title}", python(loop)
-    for title, path in (("MNIST", DIGITS), ("letters", LETTERS)):
+    for title, path in (("MNIST", DIGITS), ("letters", LETTERS), ("100 photos", "photos")):
         yield f"command evaluate {title}", (SYNTHGEN, "evaluate", "-i", path)
 
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from synthgen import generate
 from synthgen.engine.plan import Plan
 from synthgen.engine.selection import select
 from synthgen.evaluation.judges import JUDGES
@@ -39,3 +40,10 @@ def test_images_trains_better_than_elastic_and_than_nothing(data):
     )
     assert images < 0.9 * elastic
     assert images < 0.7 * sum(map(error, draws))
+
+
+@pytest.mark.parametrize("recipe", ["images", "crossover"])
+def test_many_originals_are_prepared_alike_on_any_number_of_threads(recipe):
+    many = generate(recipe="starter", per_class=80).data
+    one, three = (generate(many, recipe, per_class=80, jobs=jobs).x for jobs in (1, 3))
+    assert np.array_equal(one, three)

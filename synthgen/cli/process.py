@@ -54,8 +54,6 @@ def run(command: Callable[[], object]) -> None:
     # Our own threads use the cores; NumPy's and OpenCV's pools would only get in their way.
     for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(name, "1")
-    # Imports and parsers make many objects and few cycles, so look for those less often.
-    gc.set_threshold(100_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     _keep_freed_memory()

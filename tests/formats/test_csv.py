@@ -92,3 +92,16 @@ def test_formulas_are_written_as_text(tmp_path):
 
 def test_a_table_of_something_else(tmp_path):
     assert "columns x and y" in refusal(put(tmp_path / "a.csv", "name,age\nx,3\n"))
+
+
+def test_numbers_are_read_exactly_as_python_reads_them(tmp_path):
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=3000) * 10.0 ** rng.integers(-3, 14, 3000)
+    cells = [f"{value:.{rng.integers(12)}{rng.choice(list('fffe'))}}" for value in values]
+    cells += [".5", "5.", "-.25", "+3", "007", "1E3", "999999999999999", "9007199254740993"]
+    text = "x,y\n" + "".join(f"{cell},0\n" for cell in cells)
+    assert read(put(tmp_path / "a", text)).samples.points[:, 0].tolist() == list(map(float, cells))
+
+
+def test_the_first_fault_of_a_sample_is_the_one_named(tmp_path):
+    assert "line 3: in column 'y'" in refusal(put(tmp_path / "a", "x,y\n1,2\n3,oops\nno,4\n"))

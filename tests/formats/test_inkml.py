@@ -107,3 +107,10 @@ def test_real_files(data, caplog):
     words = read(samples / "inkml-microsoft/ink2.xml")
     assert words.samples[3][0][:3].tolist() == [[11572, 500], [11606, 467], [11706, 467]]
     assert len(read(samples / "inkml-microsoft/ink2.xml", level="word")) == len(words) == 4
+
+
+def test_a_doctype_is_refused_however_late_it_comes(tmp_path):
+    text = (
+        f'<!--{" " * 3_000_000}--><!DOCTYPE ink [<!ENTITY a "1 2">]><ink><trace>&a;</trace></ink>'
+    )
+    assert "DOCTYPE" in refusal(put(tmp_path / "a.inkml", text))

@@ -139,3 +139,17 @@ def test_a_new_format_is_one_class(tmp_path, monkeypatch):
     data = read(put(tmp_path / "a", "dots\nv 1 2 3 4\n"))
     assert (data.format, rows(data)) == ("dots", [([[[1, 2], [3, 4]]], "v", None)])
     assert "line 2: point 1 holds inf" in refusal(put(tmp_path / "a", "dots\nv inf 2\n"))
+
+
+@pytest.mark.parametrize("format", ["csv", "unipen", "jsonl"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_long_text_is_read_whole_and_its_lines_are_counted(tmp_path, format, ending):
+    data = dataset("strokes", ["a", "b"] * 3000)
+    text = (write(data, tmp_path / "out", format) / f"samples.{format}").read_text()
+    # Each margin moves the places at which the text is cut into passages.
+    for margin in range(3):
+        saved = text.replace("\n", " " * margin + "\n", 1).replace("\n", ending)
+        assert rows(read(put(tmp_path / f"a.{format}", saved))) == rows(data)
+    broken = {"csv": "9,a,0,?,1", "unipen": ".SEGMENT CHARACTER 99", "jsonl": "{"}[format]
+    place = f"line {len(text.splitlines()) + 1}:"
+    assert place in refusal(put(tmp_path / f"a.{format}", saved + broken))

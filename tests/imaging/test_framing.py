@@ -48,3 +48,10 @@ def test_any_size_and_content_can_be_framed(shape):
     scans = Scans((noise, dot, noise * 0, dot | 255))
     images = Preparation.choose(scans).apply(scans).pixels
     assert images.shape == (4, 28, 28) and not images[2:].any()
+
+
+def test_a_picture_that_was_changed_in_place_is_framed_anew():
+    image = (255 - 255 * cover(SHAPES["8"][0])).astype(np.uint8)
+    before = framed(image)
+    image[:] = 255 - 255 * cover(SHAPES["i"][0])
+    assert marks_and_loops(before) == (1, 2) and marks_and_loops(framed(image)) == (2, 0)

@@ -112,3 +112,10 @@ def test_an_image_that_is_not_strokes_passes_through():
     pixels = drawn(TEE, width=2).pixels
     pixels[0, 20:60, 4:60] |= 80
     assert np.array_equal(apply(Redraw(), Images(pixels)).samples.pixels, pixels)
+
+
+def test_each_of_many_originals_keeps_its_own_trace():
+    pair = drawn(TEE, FLAG)
+    which = np.random.default_rng(0).integers(2, size=300)
+    difference = redrawn(pair.take(which)).rows.astype(int) - redrawn(pair).rows[which]
+    assert np.abs(difference).mean(axis=1).max() < 1
