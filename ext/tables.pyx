@@ -1,4 +1,7 @@
-"""Loops over the rows that Python's `csv` gives. A row comes as (its line's number, its cells)."""
+"""Loops over the rows that Python's `csv` gives. A row comes as (its line's number, its cells).
+
+`numbers` and `samples` trust that each row has the columns that they are given.
+"""
 
 import numpy as np
 

@@ -115,7 +115,9 @@ class Table:
         at = self.columns.get(column)
         return None if at is None else from_cell(row[at])
 
-    def check_width(self, row: list[str]) -> None:
+    def fit(self, row: list[str]) -> None:
+        """Check the row's width, and give it the blank cells that it leaves off at its end."""
         width = len(self.header)
         if any(row[width:]) or any(self.header[len(row) :]):
             raise ValueError(f"it has {len(row):,} fields, not {width:,}. Repair the row.")
+        row += [""] * (width - len(row))

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
 from types import SimpleNamespace
 from typing import TYPE_CHECKING
 
@@ -41,8 +43,8 @@ def top_level(source: Source) -> Iterator["Element"]:
     from defusedxml import DefusedXmlException
 
     open_elements: list[Element] = []
-    pieces = _pieces(source)
     try:
+        pieces = _pieces(source)
         file = SimpleNamespace(read=lambda _: next(pieces, b""))
         for event, element in iterparse(file, ("start", "end")):
             if event == "start":
@@ -75,11 +77,10 @@ def _pieces(source: Source) -> Iterator[bytes]:
     guard = XMLParser(target=SimpleNamespace(start=stop), forbid_dtd=True)
     # Expat scans an unfinished tag anew for each piece, so the pieces must be large.
     pieces = iter(lambda: source.stream.read(PIECE), b"")
-    for piece in pieces:
-        try:
+    prolog = []
+    with suppress(_RootReachedError):
+        for piece in pieces:
+            prolog.append(piece)
             guard.feed(piece)
-        except _RootReachedError:
-            yield piece
-            yield from pieces
-        else:
-            yield piece
+        guard.close()
+    return chain(prolog, pieces)

@@ -73,7 +73,7 @@ def _read_pixels(table: Table) -> Iterator[Sample]:
     emnist, columns = emnist_labels(source.name), np.array(at, np.int64)
     for number, row in chain(first, rows):
         try:
-            table.check_width(row)
+            table.fit(row)
             pixels = _pixels((number, row), columns, table.delimiter == ";").reshape(shape)
             label = table.name(row, "label")
             if emnist:
@@ -158,7 +158,7 @@ def _samples(table: Table, run: Rows, names: list[str], places: Ints) -> Iterato
     """
     for number, row in tables.uneven(run, len(table.header)):
         try:
-            table.check_width(row)
+            table.fit(row)
         except ValueError as error:
             raise _RowError(error, number) from error
     if len(run) > _limits.POINTS:

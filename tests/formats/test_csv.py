@@ -105,3 +105,9 @@ def test_numbers_are_read_exactly_as_python_reads_them(tmp_path):
 
 def test_the_first_fault_of_a_sample_is_the_one_named(tmp_path):
     assert "line 3: in column 'y'" in refusal(put(tmp_path / "a", "x,y\n1,2\n3,oops\nno,4\n"))
+
+
+def test_a_row_that_stops_before_a_blank_pixel_of_the_first_is_refused(tmp_path):
+    put(tmp_path / "a", "7," + "9," * 63 + ",\n" + ",".join(["9"] * 64) + "\n")
+    assert "pixel 64 is ''" in refusal(tmp_path / "a")
+    assert "All 2 are invalid" in refusal(tmp_path / "a", skip_invalid=True)
