@@ -5,6 +5,7 @@ import pickle
 import pickletools
 import re
 import struct
+import sys
 import warnings
 from collections.abc import Callable, Iterator
 from typing import IO, Any, ClassVar
@@ -66,7 +67,12 @@ class Stored:
             yield from np.array_split(whole.T, whole.nbytes // _limits.BLOCK_BYTES + 1)
 
     def whole(self) -> Array:
-        return np.concatenate(list(self.blocks()) or [np.empty(0, self.dtype)])
+        values: Array = np.concatenate(list(self.blocks()) or [np.empty(0, self.dtype)])
+        if values.dtype.kind == "U":
+            letters = np.frombuffer(values.tobytes(), f"{values.dtype.byteorder}u4")
+            if letters.max(initial=0) > sys.maxunicode:
+                raise ValueError(f"the text in {self.name!r} is damaged. Get a sound copy.")
+        return values
 
     def objects(self, meter: Meter) -> Iterator[Any]:
         """The items of an array of objects: arrays of numbers, or plain values."""

@@ -90,3 +90,10 @@ def test_omniglot(data):
     path = data / "samples/sketch-rnn/omniglot.npz"
     drawings = read(path, split="test")
     assert len(drawings) == 1000 and drawings.samples.sizes.min() > 0
+
+
+def test_labels_that_are_not_unicode_are_refused(tmp_path):
+    damaged = np.array([97, 0x7FFFFFFF, 98], "<u4").view("<U1")
+    assert "damaged" in refusal(saved(tmp_path / "a.npz", images=IMAGES, labels=damaged))
+    swapped = saved(tmp_path / "b.npz", images=IMAGES, labels=np.array(list("aé๑"), ">U1"))
+    assert read(swapped).labels.tolist() == list("aé๑")
