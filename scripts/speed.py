@@ -5,6 +5,7 @@ SYNTHGEN_DATA=... scripts/bench scripts/speed.py [--repeats 3]
 
 import argparse
 import os
+import shlex
 import shutil
 import sys
 import tempfile
@@ -20,7 +21,7 @@ DIGITS, LETTERS = DATA / "mnist/train-images-idx3-ubyte.gz", DATA / "strokes/let
 PEER = (sys.executable, Path(__file__).with_name("peer_speed.py"))
 # Each recipe's input, originals per class, and enough samples for 10 to 15 seconds of one core.
 RECIPES = {
-    "elastic": (DIGITS, 100, 2_000_000),
+    "elastic": (DIGITS, 100, 2_500_000),
     "images": (DIGITS, 100, 500_000),
     "crossover": (DIGITS, 100, 500_000),
     "strokes-to-images": (LETTERS, 4, 520_000),
@@ -41,14 +42,32 @@ AGAINST = [
 BARE_TYPER = "import typer\ndef main(name: str = ''): pass\ntyper.run(main)"
 
 
-def ours(recipe: str, out: Path, cores: int, count: int | None = None) -> float:
-    """Samples a second through the whole command."""
-    path, take, usual = RECIPES[recipe]
-    count, classes = count or usual, 10 if path == DIGITS else 26
-    options = ("--take", take, "--per-class", count // classes, "--output", out / "ours")
-    cost = measure(SYNTHGEN, "generate", "--recipe", recipe, "--input", path, *options, cores=cores)
+def generate(recipe: str, output: Path, count: int) -> tuple[object, ...]:
+    path, take, _ = RECIPES[recipe]
+    options = ("--take", take, "--per-class", count // (10 if path == DIGITS else 26))
+    return (SYNTHGEN, "generate", "--recipe", recipe, "--input", path, *options, "--output", output)
+
+
+def rate(count: int, out: Path, *command: object, cores: int) -> float:
+    cost = measure(*command, cores=cores)
     shutil.rmtree(out / "ours")
     return count / cost.seconds
+
+
+def ours(recipe: str, out: Path, cores: int, count: int | None = None) -> float:
+    """Samples a second through the whole command."""
+    count = count or RECIPES[recipe][2]
+    return rate(count, out, *generate(recipe, out / "ours", count), cores=cores)
+
+
+def halves(recipe: str, out: Path) -> float:
+    """The same from two commands that share nothing: what the machine allows on two cores."""
+    count = RECIPES[recipe][2]
+    first, second = (
+        shlex.join(map(str, (*generate(recipe, out / "ours" / half, count // 2), "--jobs", 1)))
+        for half in "ab"
+    )
+    return rate(count, out, "sh", "-c", f"{first} & {second} && wait $!", cores=2)
 
 
 def peer(name: str, out: Path) -> float:
@@ -64,6 +83,7 @@ def contestants(out: Path) -> dict[str, Callable[[], float]]:
     return {
         **{name: partial(peer, name, out) for name in PEERS},
         **{f"{r} on {n}": partial(ours, r, out, n) for r in RECIPES for n in (1, 2)},
+        "halves": partial(halves, "elastic", out),
         "job": lambda: 60_000 / ours("crossover", out, 1, 60_000),
         "their job": partial(seconds, *PEER, "Albumentations", DIGITS, 60_000, out / "peer"),
         "help": partial(seconds, SYNTHGEN, "--help", times=5),
@@ -89,6 +109,9 @@ def main() -> None:
         print(
             f"| `{recipe}`, two cores | {round(two, -2):,.0f}/s | One | | {two / one:.2f}× | 1.7× |"
         )
+    two, one = got["halves"], got["elastic on 1"]
+    figures = f"{round(two, -2):,.0f}/s | One | | {two / one:.2f}×"
+    print(f"| Control: `elastic` as two separate halves | {figures} | |")
     mine, theirs = got["job"], got["their job"]
     figures = f"{mine:.1f} s | An Albumentations script | {theirs:.1f} s | {theirs / mine:.1f}×"
     print(f"| 60,000 digits by `crossover` | {figures} | 5× |")

@@ -12,6 +12,8 @@ from synthgen.errors import BusyError
 
 LIBC = ctypes.CDLL(None, use_errno=True)
 AT_FDCWD, RENAME_EXCHANGE = -100, 2
+CACHED = 64 << 20
+"""The bytes of a file that stay in memory for whoever reads it next."""
 
 
 @contextmanager
@@ -53,6 +55,13 @@ def sync(path: Path, everything: bool = False) -> None:
             raise _failure(path)
     finally:
         os.close(descriptor)
+
+
+def uncache(path: Path) -> None:
+    """Let the system forget a synced file past its start, and use those pages for what follows."""
+    if hasattr(os, "posix_fadvise"):
+        with path.open("rb") as file:
+            os.posix_fadvise(file.fileno(), CACHED, 0, os.POSIX_FADV_DONTNEED)
 
 
 def exchange(one: Path, other: Path) -> bool:

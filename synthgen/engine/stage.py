@@ -198,6 +198,9 @@ class Stage:
             disk.sync(self.root, everything=True)
         for name in {*names, *(name.rpartition("/")[0] for name in names)}:
             disk.sync(self.root / name)
+        for name in names:
+            if not name.endswith(SPOOL):
+                disk.uncache(self.root / name)
         draft = self._journal.with_suffix(".draft")
         draft.write_bytes(journal)
         disk.sync(draft)
