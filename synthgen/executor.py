@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -46,6 +46,37 @@ def using(jobs: int | None) -> Iterator[None]:
         _jobs.reset(token)
 
 
+class _Crew(Generic[Task, Result]):
+    """A pool's threads and the caller's, which does a queued task when it would otherwise wait.
+
+    So no more threads are busy than there are cores, and none is put off while it holds the GIL.
+    """
+
+    def __init__(self, work: Callable[[Task], Result], pool: ThreadPoolExecutor) -> None:
+        self._work, self._pool = work, pool
+        self._tasks: dict[Future[Result], Task] = {}
+        self._taken: dict[Future[Result], Future[Result]] = {}
+
+    def start(self, task: Task) -> Callable[[], Result]:
+        future = self._pool.submit(self._work, task)
+        self._tasks[future] = task
+        return partial(self._finish, future)
+
+    def _finish(self, awaited: Future[Result]) -> Result:
+        for future, task in self._tasks.items():
+            if awaited.done():
+                break
+            if not future.done() and future.cancel():
+                self._taken[future] = outcome = Future()
+                try:
+                    with using(1):
+                        outcome.set_result(self._work(task))
+                except Exception as error:  # It is raised in its turn.
+                    outcome.set_exception(error)
+        del self._tasks[awaited]
+        return self._taken.pop(awaited, awaited).result()
+
+
 @contextmanager
 def threads(work: Callable[[Task], Result]) -> Iterator[Executor[Task, Result]]:
     """Run `work` on the threads that `using` allows. It starts none of its own."""
@@ -53,9 +84,9 @@ def threads(work: Callable[[Task], Result]) -> Iterator[Executor[Task, Result]]:
     if width == 1:
         yield Executor(lambda task: partial(work, task), 1)
         return
-    pool = ThreadPoolExecutor(width, initializer=_jobs.set, initargs=(1,))
+    pool = ThreadPoolExecutor(width - 1, initializer=_jobs.set, initargs=(1,))
     try:
-        yield Executor(lambda task: pool.submit(work, task).result, width)
+        yield Executor(_Crew(work, pool).start, width)
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -65,7 +96,7 @@ def in_order(executor: Executor[Task, Result], tasks: Iterable[Task]) -> Iterato
     running: deque[Callable[[], Result]] = deque()
     for task in tasks:
         running.append(executor.start(task))
-        if len(running) > executor.width + 2:
+        if len(running) > 2 * executor.width:
             yield running.popleft()()
     while running:
         yield running.popleft()()
