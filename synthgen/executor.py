@@ -67,7 +67,8 @@ class _Crew(Generic[Task, Result]):
             if awaited.done():
                 break
             if not future.done() and future.cancel():
-                self._taken[future] = outcome = Future()
+                outcome: Future[Result] = Future()
+                self._taken[future] = outcome
                 try:
                     with using(1):
                         outcome.set_result(self._work(task))
