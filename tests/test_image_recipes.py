@@ -17,7 +17,7 @@ def test_one_original_a_class_is_enough_and_jobs_do_not_matter(recipe, tmp_path)
     for jobs in (1, 2):
         options = ["--input", tmp_path / "few", "--output", tmp_path / str(jobs), "--jobs", jobs]
         done = run("generate", "--recipe", recipe, "--per-class", 450, *options)
-        assert "few usable" not in done.stderr
+        assert "too few originals" not in done.stderr
     one, two = (read(tmp_path / name).samples for name in "12")
     assert np.array_equal(one.pixels, two.pixels)
     assert len(np.unique(one.digests())) == len(one)
