@@ -26,6 +26,11 @@ def offsets(counts: ArrayLike) -> Ints:
     return starts
 
 
+def joined_offsets(parts: Sequence[Ints]) -> Ints:
+    """The offsets of several batches' runs, laid end to end."""
+    return offsets(np.concatenate([np.diff(part) for part in parts]))
+
+
 def _plain(array: NDArray[np.generic], dtype: type, dimensions: int) -> bool:
     return array.dtype == dtype and array.ndim == dimensions and array.flags.c_contiguous
 
@@ -60,8 +65,8 @@ class Strokes:
     def join(cls, parts: Sequence[Self]) -> Self:
         return cls(
             np.concatenate([part.points for part in parts]),
-            offsets(np.concatenate([np.diff(part.stroke_offsets) for part in parts])),
-            offsets(np.concatenate([np.diff(part.sample_offsets) for part in parts])),
+            joined_offsets([part.stroke_offsets for part in parts]),
+            joined_offsets([part.sample_offsets for part in parts]),
         )
 
     def __len__(self) -> int:

@@ -79,6 +79,10 @@ def reporting(title: str) -> Iterator[None]:
         raise InputError(printable(cause)) from error
 
 
+def _breaks(text: str) -> int:
+    return max(text.count("\r"), text.count("\n"))
+
+
 class _Resumed(io.RawIOBase):
     """A stream of which some pieces were already read; `more` gives the next."""
 
@@ -156,12 +160,12 @@ class Source:
         breaks = 0
         while passage := text.read(HEAD):
             room = _limits.LINE - (len(passage) - 1 - max(map(passage.rfind, "\r\n")))
-            rest = text.readline(room)
-            breaks += max(map((passage + rest[: room - 1]).count, "\r\n"))
-            if len(rest) == room:
+            if len(rest := text.readline(room)) == room:
                 cause = f"it has over {_limits.LINE:,} characters. Put each sample on its own line."
-                raise self.error(cause, f"line {breaks + 1}")
-            yield passage + rest
+                raise self.error(cause, f"line {breaks + _breaks(passage) + 1}")
+            passage += rest
+            breaks += _breaks(passage)
+            yield passage
 
     def bare_lines(self) -> Iterator[str]:
         """Each line, with its ending."""

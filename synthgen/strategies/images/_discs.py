@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from synthgen._ext import discs as kernel
 from synthgen.executor import spread
-from synthgen.samples import Images, Ints, offsets
+from synthgen.samples import Images, Ints, joined_offsets, offsets
 from synthgen.strategies.images._skeleton import thin
 
 PIXELS_AT_ONCE = 1 << 18
@@ -40,9 +40,9 @@ class Skeletons:
         return cls(
             np.concatenate([part.nodes for part in parts]),
             np.concatenate([part.discs for part in parts]),
-            offsets(np.concatenate([np.diff(part.starts) for part in parts])),
+            joined_offsets([part.starts for part in parts]),
             np.concatenate([part.links for part in parts]),
-            offsets(np.concatenate([np.diff(part.link_starts) for part in parts])),
+            joined_offsets([part.link_starts for part in parts]),
             np.concatenate([part.traits for part in parts]),
         )
 

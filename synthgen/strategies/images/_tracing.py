@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from synthgen._ext import tracing
-from synthgen.samples import Images, Ints, offsets
+from synthgen.samples import Images, Ints, joined_offsets, offsets
 from synthgen.strategies.images._framing import Framing, Singles
 from synthgen.strategies.images._skeleton import thin
 
@@ -50,9 +50,9 @@ class Traces:
     def join(cls, parts: Sequence[Self]) -> Self:
         return cls(
             np.concatenate([part.points for part in parts]),
-            offsets(np.concatenate([np.diff(part.branch_offsets) for part in parts])),
+            joined_offsets([part.branch_offsets for part in parts]),
             np.concatenate([part.branches for part in parts]),
-            offsets(np.concatenate([np.diff(part.image_offsets) for part in parts])),
+            joined_offsets([part.image_offsets for part in parts]),
             np.concatenate([part.peaks for part in parts]),
         )
 
